@@ -1,0 +1,133 @@
+"""The `calibration` command. It exits with 0 for a report, and 2 with one message for none."""
+
+import argparse
+import gc
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+
+from calibration_core.cli.arguments import build_parser, grade_options, read_options
+from calibration_core.cli.files import read_files, refuse_to_overwrite, tell, write_output
+from calibration_core.grading.grade import grade
+from calibration_core.grading.report import Report
+from calibration_core.grading.serialise import to_json
+from calibration_core.ledger.errors import LedgerError
+from calibration_core.ledger.model import Ledger
+from calibration_core.ledger.read import read_ledger
+from calibration_core.publish.errors import PublishError
+from calibration_core.wording import counted
+
+DEFAULT_PORT = 8000
+_SLOW_BYTES = 1_000_000
+_WIDEST_TEXT = 110
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(argv)
+    try:
+        {"score": _score, "serve": _serve, "publish": _publish}[arguments.command](arguments)
+    except (LedgerError, PublishError) as error:
+        tell(f"calibration: {error}")
+        return 2
+    except MemoryError:
+        tell("calibration: There is not enough memory for this ledger.")
+        return 2
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 0 if arguments.command == "serve" else 130
+    return 0
+
+
+def _score(arguments: argparse.Namespace) -> None:
+    refuse_to_overwrite(arguments.output, arguments.files)
+    ledger, report = _read_and_grade(arguments)
+    write_output(_rendered(arguments, ledger, report), arguments.output)
+
+
+def _rendered(arguments: argparse.Namespace, ledger: Ledger, report: Report) -> str:
+    if arguments.format == "json":
+        return to_json(report.to_dict())
+    from calibration_core.present import reports
+
+    title = arguments.title or reports.DEFAULT_TITLE
+    if arguments.format != "text":
+        return reports.as_file(arguments.format, report, ledger, title)
+    from calibration_core.present.render.terminal import render_text
+
+    if arguments.output or not sys.stdout.isatty():
+        return render_text(title, reports.signed_blocks(report))
+    width = min(shutil.get_terminal_size().columns, _WIDEST_TEXT)
+    return render_text(
+        title, reports.signed_blocks(report), width, colour=not os.environ.get("NO_COLOR")
+    )
+
+
+def _publish(arguments: argparse.Namespace) -> None:
+    from calibration_core.present.reports import DEFAULT_TITLE
+    from calibration_core.publish.folder import write_site
+    from calibration_core.publish.shared import share
+    from calibration_core.publish.site.scoreboard import scoreboard_files
+
+    ledger, report = _read_and_grade(arguments)
+    title = arguments.title or DEFAULT_TITLE
+    shared = share(
+        ledger, report, title, claims=not arguments.no_claims, names=not arguments.no_names
+    )
+    files = scoreboard_files(shared, can_recompute=not arguments.no_recompute)
+    write_site(arguments.output, files)
+    tell(f"Wrote {counted(len(files), 'file')}. Start at {arguments.output / 'index.html'}.")
+
+
+def _serve(arguments: argparse.Namespace) -> None:
+    import webbrowser
+
+    from calibration_core.publish.site.app import site_files
+    from calibration_core.publish.site.server import make_server
+
+    files = site_files()
+    try:
+        server = make_server(files, DEFAULT_PORT if arguments.port is None else arguments.port)
+    except PublishError:
+        if arguments.port is not None:
+            raise
+        server = make_server(files, 0)
+    with server:
+        address = f"http://127.0.0.1:{server.server_port}/"
+        print(f"Calibration Ledger is at {address} (Ctrl+C stops it)", flush=True)
+        if not arguments.no_open:
+            webbrowser.open(address)
+        server.serve_forever()
+
+
+def _read_and_grade(arguments: argparse.Namespace) -> tuple[Ledger, Report]:
+    files = read_files(arguments.files)
+    with _progress(is_slow=sum(map(len, files.values())) > _SLOW_BYTES) as show:
+        show("Reading the ledger")
+        ledger = read_ledger(files, **read_options(arguments))
+        show(f"Grading {counted(len(ledger.fates), 'row')}")
+        report = grade(ledger, as_of=arguments.as_of or date.today(), **grade_options(arguments))
+    if rejected := report.rows.rejected:
+        tell(
+            f"calibration: {counted(rejected, 'row')} rejected as unreadable; the report lists each."
+        )
+    return ledger, report
+
+
+@contextmanager
+def _progress(*, is_slow: bool) -> Iterator[Callable[[str], None]]:
+    # Reading makes millions of objects and no cycles, so collecting them is pure waste.
+    gc.disable()
+    try:
+        if is_slow and sys.stderr.isatty():
+            from rich.console import Console
+
+            with Console(stderr=True).status("") as status:
+                yield status.update
+        else:
+            yield lambda _: None
+    finally:
+        gc.enable()

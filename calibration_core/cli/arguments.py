@@ -1,0 +1,138 @@
+"""The command line's arguments, and the options that they stand for."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from calibration_core.ledger.options import ALLOWED, ROLES
+from calibration_core.version import VERSION
+
+FORMATS = ("text", "json", "markdown", "html", "svg", "csv")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="calibration",
+        description="Does your 80% mean 80%? Grade a ledger of forecasts.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"calibration-ledger {VERSION}")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    score = commands.add_parser("score", help="grade a ledger", allow_abbrev=False)
+    score.add_argument(
+        "--format",
+        choices=FORMATS,
+        default="text",
+        help="csv is the normalised ledger (default: text)",
+    )
+    score.add_argument("-o", "--output", type=Path, metavar="PATH", help="write to a file")
+    _add_ledger_arguments(score)
+
+    serve = commands.add_parser(
+        "serve", help="open the web page on this computer", allow_abbrev=False
+    )
+    serve.add_argument(
+        "--port", type=int, metavar="N", help="default: 8000, or any free port if that is taken"
+    )
+    serve.add_argument("--no-open", action="store_true", help="do not start a browser")
+
+    publish = commands.add_parser(
+        "publish", help="write a static scoreboard site", allow_abbrev=False
+    )
+    publish.add_argument("-o", "--output", type=Path, metavar="DIR", required=True)
+    publish.add_argument("--no-claims", action="store_true", help="leave out the claims' text")
+    publish.add_argument(
+        "--no-names", action="store_true", help="replace forecasters' names by numbers"
+    )
+    publish.add_argument(
+        "--no-recompute",
+        action="store_true",
+        help="leave out the browser runtime, so npm is not needed",
+    )
+    _add_ledger_arguments(publish)
+    return parser
+
+
+def _add_ledger_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="a ledger, or - for standard input"
+    )
+    parser.add_argument("--title", help="the title of the report or site")
+    reading = parser.add_argument_group("reading (each is worked out from the ledger unless given)")
+
+    def choice(name: str, text: str) -> None:
+        allowed = list(ALLOWED[name])
+        reading.add_argument(
+            f"--{name.replace('_', '-')}", choices=allowed, type=type(allowed[0]), help=text
+        )
+
+    def pairs(name: str, shape: str, text: str) -> None:
+        split = _split_at_first if name == "column" else _split_at_last
+        reading.add_argument(
+            f"--{name}", action="append", default=[], type=split, metavar=shape, help=text
+        )
+
+    choice("kind", "what the ledger holds")
+    pairs(
+        "column",
+        "ROLE=HEADER",
+        f"a column by header or position, or by nothing for none. Roles: {', '.join(ROLES)}",
+    )
+    choice("scale", "what bare probabilities are out of")
+    pairs("word", "WORD=PERCENT", 'a confidence word, such as "pretty sure=75"')
+    pairs("outcome", "TEXT=MEANING", "an outcome's meaning: yes, no, pending or void")
+    pairs("mark", "MARK=MEANING", "the same for bold, italic, strike, plain, checked or unchecked")
+    choice(
+        "right_means",
+        'below 50%%, whether "right" means that it happened (the default) or that you called it',
+    )
+    choice("updates", "which versions of an updated forecast count (default: last)")
+    choice("date_order", "day first or month first")
+    choice("separator", "what stands between cells")
+    reading.add_argument(
+        "--header", action=argparse.BooleanOptionalAction, help="whether there is a header row"
+    )
+    reading.add_argument("--sheet", metavar="NAME", help="the sheet or table that holds the ledger")
+
+    grading = parser.add_argument_group("grading (slicing until something shows up finds noise)")
+    grading.add_argument(
+        "--as-of", metavar="YYYY-MM-DD", help="the day to grade as of (default: today)"
+    )
+    grading.add_argument("--domain", metavar="NAME", help="only this domain")
+    grading.add_argument("--forecaster", metavar="NAME", help="only this forecaster")
+    grading.add_argument("--since", metavar="YYYY-MM-DD", help="only from this day")
+    grading.add_argument("--until", metavar="YYYY-MM-DD", help="only up to this day")
+
+
+def read_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    columns: dict[str, list[str]] = {}
+    for role, header in arguments.column:
+        columns.setdefault(role.strip().lower(), []).append(header)
+    return {
+        **{name: getattr(arguments, name) for name in (*ALLOWED, "sheet")},
+        "columns": columns,
+        "words": dict(arguments.word),
+        "outcomes": dict(arguments.outcome),
+        "marks": dict(arguments.mark),
+    }
+
+
+def grade_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in ("domain", "forecaster", "since", "until")}
+
+
+def _split_at_first(text: str) -> tuple[str, str]:
+    name, _, value = _with_equals(text).partition("=")
+    return name, value
+
+
+def _split_at_last(text: str) -> tuple[str, str]:
+    name, _, value = _with_equals(text).rpartition("=")
+    return name, value
+
+
+def _with_equals(text: str) -> str:
+    if "=" not in text:
+        raise argparse.ArgumentTypeError(f"{text!r} needs an = between its two parts")
+    return text

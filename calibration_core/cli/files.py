@@ -1,0 +1,57 @@
+"""The command's input and output."""
+
+import sys
+from pathlib import Path
+
+from calibration_core.ledger import limits
+from calibration_core.ledger.errors import LedgerError
+from calibration_core.present.render.safe import printable
+
+STANDARD_INPUT = "-"
+
+
+def read_files(paths: list[str]) -> dict[str, bytes]:
+    """By file name, or by path where two files share a name."""
+    names = [Path(path).name for path in paths]
+    files: dict[str, bytes] = {}
+    for path, name in zip(paths, names, strict=True):
+        files[name if names.count(name) == 1 else path] = read_file(path)
+        limits.check_size(sum(map(len, files.values())))
+    return files
+
+
+def read_file(path: str) -> bytes:
+    try:
+        if path == STANDARD_INPUT:
+            return sys.stdin.buffer.read(limits.MAX_BYTES + 1)
+        limits.check_size(Path(path).stat().st_size)
+        with Path(path).open("rb") as stream:
+            return stream.read(limits.MAX_BYTES + 1)
+    except OSError as error:
+        raise LedgerError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def refuse_to_overwrite(output: Path | None, paths: list[str]) -> None:
+    for path in paths if output and output.exists() else ():
+        if path != STANDARD_INPUT and output and Path(path).exists() and output.samefile(path):
+            raise LedgerError(
+                f"{output} is the ledger itself, and would be overwritten. Choose another path."
+            )
+
+
+def write_output(text: str, path: Path | None, mode: str = "wb") -> None:
+    """Always UTF-8 with plain line ends, so the bytes do not depend on the system."""
+    content = text.encode(errors="replace")
+    if path is None or str(path) == STANDARD_INPUT:
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+        return
+    try:
+        with path.open(mode) as stream:
+            stream.write(content)
+    except OSError as error:
+        raise LedgerError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def tell(message: str) -> None:
+    print(printable(message), file=sys.stderr)

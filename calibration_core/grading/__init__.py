@@ -1,0 +1,1 @@
+"""Ledger in, report out: one folder per kind of ledger."""

@@ -1,0 +1,1 @@
+"""Grading of yes-or-no forecasts."""

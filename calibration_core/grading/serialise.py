@@ -1,0 +1,36 @@
+"""Frozen dataclasses as JSON: a field's name is its key."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import fields, is_dataclass
+from datetime import date
+from functools import cache
+from typing import Any
+
+NOT_IN_JSON = {"in_json": False}
+
+
+def to_plain(value: object) -> Any:
+    """Dicts, lists, strings, numbers and `None` only."""
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Sequence):
+        return [to_plain(item) for item in value]
+    if isinstance(value, Mapping):
+        return {key: to_plain(item) for key, item in value.items()}
+    if isinstance(value, date):
+        return value.isoformat()
+    if is_dataclass(value):
+        kind: Any = type(value)
+        return {key: to_plain(getattr(value, key)) for key in _keys(kind)}
+    raise TypeError(f"a report cannot hold {type(value).__name__}")
+
+
+@cache
+def _keys(kind: Any) -> list[str]:
+    return [field.name for field in fields(kind) if field.metadata != NOT_IN_JSON]
+
+
+def to_json(data: object) -> str:
+    """ASCII only, so that the bytes are the same in any locale and safe in any terminal."""
+    return json.dumps(data, indent=2, allow_nan=False) + "\n"

@@ -1,0 +1,1 @@
+"""Bytes or text -> Table -> Ledger. Nothing is guessed, and every row is accounted for."""

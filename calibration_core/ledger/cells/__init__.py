@@ -1,0 +1,1 @@
+"""One cell's text -> one value. Callers parse each distinct text once."""

@@ -1,0 +1,56 @@
+"""Cell text, cleared of the differences that a reader would not see."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping
+
+# No number, date or outcome is longer, so no pattern ever runs on a longer text.
+LONGEST_VALUE = 80
+MISSING = frozenset({"", "na", "n/a", "#n/a", "-", "–", "—", "null", "none", "nan"})
+
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufe0e\ufe0f\ufeff\u00ad"))
+_FORMULA = re.compile(r"'*+[=+\-@＝＋－＠]")
+
+
+def plain(cell: str) -> str:
+    """For matching: lower case, single spaces, and full-width or styled characters made ordinary.
+
+    >>> plain(" ８０\u00a0％ "), plain("YES")
+    ('80 %', 'yes')
+    """
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFKC", cell).translate(_INVISIBLE).replace("−", "-")
+    return " ".join(cell.casefold().split())
+
+
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
+
+
+def tidy(cell: str) -> str:
+    """For showing: as typed, less stray space and the apostrophe that keeps a formula inert."""
+    text = " ".join(unicodedata.normalize("NFC", cell).split())
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def defused(text: str) -> str:
+    """Text that a spreadsheet will not run. `tidy` undoes it.
+
+    >>> defused("=1+1"), tidy(defused("'=1+1"))
+    ("'=1+1", "'=1+1")
+    """
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def canonical_names(uses: Mapping[str, int]) -> dict[str, str]:
+    """Map each spelling of a name to its commonest one, so that "Macro" and "macro " are one."""
+    spellings: Counter[str] = Counter()
+    for cell, count in uses.items():
+        spellings[tidy(cell)] += count
+    commonest: dict[str, str] = {}
+    for name in sorted(spellings, key=lambda name: (-spellings[name], name)):
+        commonest.setdefault(plain(name), name)
+    return {cell: commonest[plain(tidy(cell))] for cell in uses}

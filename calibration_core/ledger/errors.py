@@ -1,0 +1,26 @@
+"""What is raised when a ledger cannot be read, or can be read in more than one way."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One answer to a question: a label for its button, and the options that it sets."""
+
+    label: str
+    options: Mapping[str, object]
+
+
+class LedgerError(ValueError):
+    """The ledger cannot be read, or needs a choice. The message names the cause and the remedy."""
+
+    def __init__(self, cause: str, remedy: str = "", choices: Sequence[Choice] = ()) -> None:
+        super().__init__(f"{cause} {remedy}".strip())
+        # The remedy names command-line options, so the page shows the cause with its own controls.
+        self.cause = cause
+        self.choices = tuple(choices)
+
+
+class LimitError(LedgerError):
+    """The input is past a limit, so no other way of reading it is worth trying."""

@@ -1,0 +1,18 @@
+"""Forecasting sites' exports -> a plain Table. Only what is needed for grading is carried over,
+so notes, comments and email addresses go no further.
+"""
+
+from calibration_core.ledger.exports import fatebook, metaculus, predictionbook
+from calibration_core.ledger.table import Table
+
+
+def from_table(table: Table) -> Table | None:
+    return fatebook.from_table(table) or predictionbook.from_table(table)
+
+
+def from_tables(tables: list[Table]) -> Table | None:
+    return metaculus.from_tables(tables)
+
+
+def from_document(document: object) -> Table | None:
+    return predictionbook.from_document(document)

@@ -1,0 +1,138 @@
+"""Bytes or text -> the tables in it. The format is told from the content, never from a file name.
+
+A format that needs a library is imported only when it is met, so that CSV starts fast.
+"""
+
+import re
+from dataclasses import replace
+
+from calibration_core.ledger import exports, limits
+from calibration_core.ledger.candidates import ledger_likeness
+from calibration_core.ledger.errors import LedgerError, LimitError
+from calibration_core.ledger.formats.decode import decode
+from calibration_core.ledger.formats.delimited import read_delimited
+from calibration_core.ledger.formats.document import Document, tables_of
+from calibration_core.ledger.formats.html_text import looks_like_html, parse_html
+from calibration_core.ledger.formats.json_text import looks_like_json, parse_json
+from calibration_core.ledger.formats.list_items import MARKER, PERCENTAGE
+from calibration_core.ledger.formats.lists import read_list
+from calibration_core.ledger.formats.records import tables_in
+from calibration_core.ledger.headers import header_words, names_probability
+from calibration_core.ledger.options import Options
+from calibration_core.ledger.table import LEFT_OUT, Table
+
+ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+_SAMPLE = 1 << 15
+_NORMALISED_HEADER = re.compile(rf"(?:[a-z_]++,)++{LEFT_OUT}\n")
+_FENCE = re.compile(r"^ {0,3}(?:```|~~~)", re.MULTILINE)
+_TABLE_RULE = re.compile(r"^(?=[^\n|]*+\|)(?=[^\n-]*+-)[ \t>|:-]++$", re.MULTILINE)
+_KEY = r"""["']?([^\W\d][\w %()/?-]{0,40}+)["']?:(?: |$)"""
+_YAML_SHAPE = re.compile(
+    rf"^ *+-(?: ++{_KEY}.*+)?\n ++{_KEY}|^ *+- ++(?:[{{&]|\[[\d\[])|^{_KEY} *+(?:[&\[{{]|\n +{_KEY})",
+    re.MULTILINE,
+)
+_YAML_KEY = re.compile(rf"(?:^ *+(?:- ++)?|[{{,] ?){_KEY}", re.MULTILINE)
+
+
+def read_tables(data: str | bytes, options: Options) -> list[Table]:
+    limits.check_size(len(data))
+    if isinstance(data, bytes) and data.startswith(ZIP_SIGNATURES):
+        return _read_zip(data, options)
+    text, notes = decode(data)
+    if not text or text.isspace():
+        raise LedgerError("The ledger is empty: there are no rows to read.")
+    return [replace(table, notes=notes + table.notes) for table in _read_text(text, options)]
+
+
+def _read_zip(data: bytes, options: Options) -> list[Table]:
+    from calibration_core.ledger.formats import archive
+
+    members = archive.unpack(data)
+    if archive.is_workbook(members):
+        from calibration_core.ledger.formats.workbook import read_workbook
+
+        return read_workbook(data, members, options)
+    tables = []
+    for name, content in archive.text_files(members).items():
+        text, _ = decode(content)
+        tables += [replace(table, name=name) for table in _read_text(text, options)]
+    return tables
+
+
+def _read_text(text: str, options: Options, *, is_fenced: bool = False) -> list[Table]:
+    if options.separator or _NORMALISED_HEADER.match(text):
+        return [read_delimited(text, options)]
+    sample = text[:_SAMPLE]
+    if looks_like_json(text):
+        return _read_records(*parse_json(text))
+    if looks_like_html(text) and (tables := _read_post(parse_html(text), "HTML", options)):
+        return tables
+    is_post = not is_fenced and bool(_FENCE.search(sample) or _TABLE_RULE.search(sample))
+    if not is_post and _YAML_SHAPE.search(sample) and (tables := _read_yaml(text, sample)):
+        return tables
+    delimited = read_delimited(text, options)
+    if not is_post and not _may_be_a_post(delimited, text):
+        return [delimited]
+    if is_post and ledger_likeness(delimited) > 2 and not (delimited.broken or delimited.notes):
+        if delimited.separator != "pipe" and not _FENCE.match(sample.rstrip()[-3:]):
+            return [delimited]
+    from calibration_core.ledger.formats.markdown_text import parse_markdown
+
+    _check_lines(text)
+    return _read_post(parse_markdown(text), "Markdown", options) or [delimited]
+
+
+def _may_be_a_post(table: Table, text: str) -> bool:
+    """Whether prose or a list is likelier than the table that splitting at a separator gave."""
+    if any(names_probability(column.words) for column in table.columns):
+        if ledger_likeness(table) and (len(table.columns) > 1 or not PERCENTAGE.search(text[:200])):
+            return False
+    if ledger_likeness(table) and table.separator != "space":
+        lines = [line for line in text[:_SAMPLE].split("\n") if line.strip()]
+        listed = sum(bool(MARKER.match(line)) for line in lines)
+        if listed < len(lines) / 2 and len(table.broken) < len(table.lines) / 2:
+            return False
+        return table.separator != "tab"
+    if ledger_likeness(table) > 2 and len(table.columns) == 2:
+        return False
+    return any(sign in text for sign in ("%", "％", "|", " 0.", "(0."))
+
+
+def _check_lines(text: str) -> None:
+    if len(text) > limits.MAX_CELL:
+        lengths = list(map(len, text.split("\n")))
+        limits.check_cell(max(lengths), lengths.index(max(lengths)) + 1)
+
+
+def _read_records(document: object, format_name: str) -> list[Table]:
+    if export := exports.from_document(document):
+        return [export]
+    return tables_in(document, format_name)
+
+
+def _read_yaml(text: str, sample: str) -> list[Table]:
+    """No tables, if it is a list in a post that only happens to look like YAML."""
+    from calibration_core.ledger.formats.yaml_text import parse_yaml
+
+    keys = map(header_words, set(_YAML_KEY.findall(sample)))
+    is_surely_yaml = any(len(words) <= 2 and names_probability(words) for words in keys)
+    _check_lines(text)
+    try:
+        tables = _read_records(parse_yaml(text), "YAML")
+    except LedgerError as error:
+        if is_surely_yaml or isinstance(error, LimitError):
+            raise
+        return []
+    return tables if is_surely_yaml or any(ledger_likeness(t) > 2 for t in tables) else []
+
+
+def _read_post(document: Document, format_name: str, options: Options) -> list[Table]:
+    tables = tables_of(document, f"{format_name} table", options.header)
+    if listed := read_list(document, f"{format_name} list", options):
+        tables.append(listed)
+    for position, (line, content) in enumerate(document.fenced[:20], 1):
+        if content.strip():
+            # Blank lines in front keep the line numbers those of the whole post.
+            found = _read_text("\n" * line + content, options, is_fenced=True)
+            tables += [replace(t, name=f"Code block {position} {t.name}".strip()) for t in found]
+    return tables

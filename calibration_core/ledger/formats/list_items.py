@@ -1,0 +1,158 @@
+"""One line of a post -> its claim, its probability and what it says of the outcome."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from calibration_core.ledger.cells.outcomes import SYMBOLS
+from calibration_core.ledger.formats.document import Span, dominant_style, text_of
+
+MARKER = re.compile(r"\s*+(?:[-*+•◦▪‣·–—]|\(?\d{1,4}[a-z]?[.)]|\(?[a-z]\))\s+")
+PERCENTAGE = re.compile(r"(?<![\w.,])[<>~≈≤≥]?(?:\d{1,3}(?:[.,]\d{1,6})?|\.\d{1,6})\s?[%％]")
+_FRACTION = re.compile(r"(?<![\w.,$€£])0?\.\d{1,6}(?![\w%])")
+_TICK_BOX = re.compile(r"\s*+(?:\[([ xX]?)\]|☐)(?:\s+|$)")
+_SYMBOL = re.compile(f"[{''.join(SYMBOLS)}]\ufe0f?")
+_LABEL = r"(?:confidence|probability|credence|chance|prob|conf|p)"
+_BEFORE = re.compile(
+    rf"(?:[:;,(\[|=→@?…]|[.!]\s|(?<!\d)[–—]|\s[-–—]+>?\s|\t)\s*(?:{_LABEL}\s?[:=]?\s*)?$",
+    re.IGNORECASE,
+)
+_AFTER = re.compile(
+    r"\s*(?:confiden(?:t|ce)|sure|chance|likely|probability|credence)?\s*"
+    r"(?:$|[)\]:;,.|→(\[=]|[-–—](?!\d))",
+    re.IGNORECASE,
+)
+_INSIDE_CLAIM = re.compile(
+    r"\b(?:above|below|over|under|by|to|than|of|at|least|most|is|be|hits?|reach(?:es)?|exceeds?"
+    r"|tops?|up|down|and|or|about|around|was|gains?|loses?|rises?|falls?|grows?|drops?)\s*$",
+    re.IGNORECASE,
+)
+_BREAK = re.compile(r"\s[-–—]+>?\s|[–—→|;:,()\[\]\t]|=>|[.!](?:\s|$)")
+_PUNCTUATION = " \t:;,|=→@-–—()[]"
+_CONTEXT = 40
+LONGEST_ITEM = 2000
+
+
+@dataclass(frozen=True)
+class Item:
+    """`remark` is what stands where an outcome could, but is not a known one.
+
+    `apartness` is 2 for a probability set off by punctuation or style, 1 for one that opens the
+    line, and 0 for one that merely ends it. `probability` holds every contender if they tie.
+    """
+
+    claim: str
+    probability: str = ""
+    apartness: int = -1
+    outcome: str = ""
+    remark: str = ""
+    tick_box: str = ""
+    style: str = "plain"
+    probability_style: str = "plain"
+
+
+def parse_item(spans: list[Span], is_outcome: Callable[[str], bool]) -> Item:
+    whole = text_of(spans)
+    if len(whole) > LONGEST_ITEM:
+        return Item(whole)
+    start = marker.end() if (marker := MARKER.match(whole)) else 0
+    tick_box = ""
+    if box := _TICK_BOX.match(whole, start):
+        start, tick_box = box.end(), "checked" if (box[1] or "").strip() else "unchecked"
+    symbols = "".join(_SYMBOL.findall(whole))
+    # Blanking keeps every offset, so that styles can still be looked up.
+    text = " " * start + _SYMBOL.sub(lambda found: "\t" * len(found[0]), whole[start:])
+    ranked = [(_rank(found, spans, is_outcome), found) for found in PERCENTAGE.finditer(text)]
+    if all(rank[0] < 2 for rank, _ in ranked):
+        fractions = [(_rank(found, spans, is_outcome), found) for found in _FRACTION.finditer(text)]
+        ranked += [(rank, found) for rank, found in fractions if rank[0] == 2]
+    best = max((rank for rank, _ in ranked), default=(-1, False))
+    if best[0] < 0:
+        return Item(text.strip(), outcome=symbols, tick_box=tick_box)
+    contenders = [found for rank, found in ranked if rank == best]
+    found = contenders[0]
+    claim, word, remark = _around(text[: found.start()], text[contenders[-1].end() :], is_outcome)
+    claim_start = max(0, text.find(claim))
+    return Item(
+        claim=claim,
+        probability=" or ".join(contender[0] for contender in contenders),
+        apartness=best[0],
+        outcome=f"{symbols} {word}".strip(),
+        remark=remark,
+        tick_box=tick_box,
+        style=dominant_style(_between(spans, claim_start, claim_start + len(claim))),
+        probability_style="+".join(sorted(_styles_at(spans, found.start()))) or "plain",
+    )
+
+
+def _rank(
+    found: re.Match[str], spans: list[Span], is_outcome: Callable[[str], bool]
+) -> tuple[int, bool]:
+    """Its apartness (-1 inside the claim), and whether it is outside any brackets."""
+    before, after = found.string[: found.start()], found.string[found.end() :]
+    is_outside = before.count("(") + before.count("[") <= before.count(")") + before.count("]")
+    ends = bool(_AFTER.match(after)) or after.lstrip(" ")[:1] == "\t" or is_outcome(after)
+    if not before.strip(_PUNCTUATION):
+        if after.lower().startswith(" of "):
+            return -1, is_outside
+        return (2 if ends else 1), is_outside
+    if not ends:
+        return -1, is_outside
+    if _BEFORE.search(before[-_CONTEXT:]):
+        return 2, is_outside
+    if _INSIDE_CLAIM.search(before[-_CONTEXT:]) or not before[-1].isspace():
+        return -1, is_outside
+    has_own_style = _styles_at(spans, found.start()) - _styles_at(spans, len(before.rstrip()) - 1)
+    return (2 if has_own_style else 0), is_outside
+
+
+def _around(before: str, after: str, is_outcome: Callable[[str], bool]) -> tuple[str, str, str]:
+    """The claim, the outcome word and the remark, from the text on each side of the probability."""
+    if lead := _BEFORE.search(before[-_CONTEXT:]):
+        before = before[: len(before) - len(lead[0]) + (lead[0][0] in "?.!")]
+    if tail := _AFTER.match(after):
+        after = after[tail.end() - (tail[0][-1:] in ("(", "[")) :]
+    claim, rest = before.strip(" \t:;,|-–—"), after.strip(_PUNCTUATION + ".")
+    if not claim.strip(_PUNCTUATION) or (rest and is_outcome(claim) and not is_outcome(rest)):
+        word = claim.strip(_PUNCTUATION)
+        claim, last = _split_last(after.strip(" \t:;,|-–—"))
+        if word or not (is_outcome(last) or 0 < len(last.split()) <= 3):
+            return after.strip(" \t:;,|-–—"), word, ""
+        return (claim, last, "") if is_outcome(last) else (after.strip(" \t:;,|-–—"), "", last)
+    parts = [part.strip() for part in _BREAK.split(rest)]
+    if len(parts) > 1 and parts[0].lower() in ("outcome", "result", "resolved", "resolution"):
+        del parts[0]
+    for word in (rest, parts[0]):
+        if is_outcome(word):
+            return claim, word, ""
+    shorter, last = _split_last(claim)
+    if len(last) > 1 and is_outcome(last):
+        return shorter, last, rest
+    first, *others = _BREAK.split(claim, maxsplit=1)
+    if others and len(first) > 1 and first.isupper() and is_outcome(first):
+        return others[0].strip(), first, rest
+    return claim, "", rest
+
+
+def _split_last(text: str) -> tuple[str, str]:
+    trimmed = text.rstrip(" .!)]")
+    breaks = list(_BREAK.finditer(trimmed))
+    if not breaks or not breaks[-1].start():
+        return text, ""
+    return trimmed[: breaks[-1].start()].strip(), trimmed[breaks[-1].end() :].strip()
+
+
+def _between(spans: list[Span], start: int, stop: int) -> list[Span]:
+    found, offset = [], 0
+    for span in spans:
+        found.append(Span(span.text[max(0, start - offset) : max(0, stop - offset)], span.styles))
+        offset += len(span.text)
+    return found
+
+
+def _styles_at(spans: list[Span], offset: int) -> frozenset[str]:
+    for span in spans:
+        offset -= len(span.text)
+        if offset < 0:
+            return span.styles
+    return frozenset()

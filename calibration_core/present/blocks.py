@@ -1,0 +1,136 @@
+"""The few shapes that every report is made of, and every output format can render."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Tone = Literal["good", "bad", "neutral"]
+Plot = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Badge:
+    label: str
+    value: str
+    tone: Tone
+
+
+@dataclass(frozen=True)
+class Verdict:
+    headline: str
+    evidence: Sequence[str]
+    badges: Sequence[Badge] = ()
+
+
+@dataclass(frozen=True)
+class Metric:
+    label: str
+    value: str
+    caption: str
+
+
+@dataclass(frozen=True)
+class Metrics:
+    items: Sequence[Metric]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`plot` is a Plotly figure. Its numbers are always in a table too, so text formats skip it."""
+
+    plot: Plot
+    description: str
+    caption: str = ""
+    is_square: bool = False
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`action` is what selecting the cell does in the page."""
+
+    text: str
+    order: float | None = None
+    tone: Tone | None = None
+    action: Mapping[str, object] | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    """`alignment` has an l or an r for each column. `key` lets a page ask for more of the rows."""
+
+    key: str
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str | Cell]]
+    alignment: str
+    is_sortable: bool = False
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    style: Literal["plain", "aside", "warning"] = "plain"
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+    is_numbered: bool = False
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """In the page only: a box, or a slider over `span`, whose value Python answers in place."""
+
+    action: Mapping[str, object]
+    label: str
+    value: str = ""
+    placeholder: str = ""
+    span: tuple[int, int] | None = None
+    answer: Sequence["Block"] = ()
+
+
+@dataclass(frozen=True)
+class Section:
+    key: str
+    title: str
+    blocks: Sequence["Block"]
+
+
+@dataclass(frozen=True)
+class Tabs:
+    """Tabs in the page. Elsewhere parts follow one another, and of views only the first is shown."""
+
+    key: str
+    sections: Sequence[Section]
+    holds: Literal["parts", "views"] = "parts"
+
+
+Block = Verdict | Metrics | Figure | Table | Text | Bullets | Prompt | Section | Tabs
+
+
+def walk(blocks: Sequence[Block]) -> Iterator[Block]:
+    for block in blocks:
+        yield block
+        if isinstance(block, Section):
+            yield from walk(block.blocks)
+        elif isinstance(block, Tabs):
+            yield from walk(block.sections)
+        elif isinstance(block, Prompt):
+            yield from walk(block.answer)
+
+
+def in_sequence(block: Tabs | Prompt) -> Sequence[Block]:
+    """What stands for an interactive block where nothing can be pressed."""
+    if isinstance(block, Prompt):
+        return block.answer
+    return block.sections if block.holds == "parts" else block.sections[0].blocks
+
+
+def choose_forecaster(name: str) -> dict[str, object]:
+    """The action that opens one person's own report."""
+    return {"action": "choose", "options": {"forecaster": name}}
+
+
+def text_of(cell: str | Cell) -> str:
+    return cell if isinstance(cell, str) else cell.text

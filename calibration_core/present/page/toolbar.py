@@ -1,0 +1,56 @@
+"""Above a report: the filters that its ledger allows, and the switches that its cautions offer."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from calibration_core.grading.filters import names_in, timeline_role
+from calibration_core.ledger.model import Ledger
+from calibration_core.ledger.timing import ORDER_NAMES
+from calibration_core.present.page.controls import box, choice_button, drawer, field, option_menu
+from calibration_core.present.render.markup import Markup, join, tag
+from calibration_core.wording import shortened
+
+_MOST_LISTED = 1000
+_FILTERS = ("forecaster", "domain", "since", "until")
+
+
+def toolbar(ledger: Ledger, chosen: Mapping[str, Any]) -> Markup:
+    fields = [
+        option_menu(
+            role,
+            role.capitalize(),
+            {n: shortened(n) for n in names[:_MOST_LISTED]},
+            chosen.get(role),
+            "All",
+        )
+        for role in ("forecaster", "domain")
+        if len(names := names_in(ledger, role)) > 1
+    ]
+    if timeline_role(ledger):
+        fields += [
+            field(label, box(key, chosen.get(key), "date"))
+            for key, label in (("since", "From"), ("until", "Until"))
+        ]
+    reminder = tag("p", "Slicing until something shows up finds noise.", class_="aside")
+    is_filtered = any(key in chosen for key in _FILTERS)
+    buttons = []
+    if "forecaster" in chosen:
+        buttons.append(choice_button("← Everyone", {"forecaster": None}))
+    if None in ledger.reading.date_orders.values():
+        buttons += [
+            choice_button(label, {"date_order": order}) for order, label in ORDER_NAMES.items()
+        ]
+    if ledger.reading.right_means == "happened":
+        buttons.append(
+            choice_button("“Right” means I leaned the right way", {"right_means": "called"})
+        )
+    elif ledger.reading.right_means == "called":
+        buttons.append(choice_button("“Right” means the claim came true", {"right_means": None}))
+    return join(
+        drawer(
+            "filter", "Filter", tag("div", fields, class_="fields"), reminder, is_open=is_filtered
+        )
+        if fields
+        else None,
+        tag("div", buttons, class_="buttons") if buttons else None,
+    )

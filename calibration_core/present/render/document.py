@@ -1,0 +1,33 @@
+"""A whole HTML file that needs nothing else: no script, no font, no request."""
+
+from importlib import resources
+
+from calibration_core.present.render.markup import Content, Markup, tag
+
+POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+
+
+def stylesheet() -> str:
+    """The look of a report, which the page shares."""
+    return resources.files(__package__).joinpath("report.css").read_text(encoding="utf-8")
+
+
+def render_document(title: str, body: Content, head: Content = None) -> str:
+    """Without a `head`, the styles are written into the file."""
+    own_head = [
+        tag("meta", http_equiv="Content-Security-Policy", content=POLICY),
+        tag("style", Markup(stylesheet())),
+    ]
+    page = tag(
+        "html",
+        tag(
+            "head",
+            tag("meta", charset="utf-8"),
+            tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+            tag("title", title),
+            head or own_head,
+        ),
+        tag("body", tag("main", tag("h1", title), body, class_="report sheet")),
+        lang="en",
+    )
+    return f"<!doctype html>\n{page}\n"

@@ -1,0 +1,50 @@
+"""HTML and SVG elements. Any string that is not already `Markup` is escaped on the way in."""
+
+import json
+from collections.abc import Iterable
+from html import escape
+
+from calibration_core.present.render.safe import printable
+
+_VOID = {"input", "meta", "link", "img", "br"}
+
+
+class Markup(str):
+    """Text that is safe to emit as it is."""
+
+    __slots__ = ()
+
+
+Content = str | Iterable["Content"] | None
+
+
+def join(*content: Content) -> Markup:
+    parts: list[str] = []
+    for part in content:
+        if isinstance(part, Markup):
+            parts.append(part)
+        elif isinstance(part, str):
+            parts.append(escape(printable(part), quote=False))
+        elif part is not None:
+            parts.append(join(*part))
+    return Markup("".join(parts))
+
+
+def tag(element: str, /, *content: Content, **attributes: object) -> Markup:
+    """`class_="a"` gives class, `aria_label` gives aria-label, and a dict is written as JSON.
+
+    >>> tag("td", "<b>", class_="r", hidden=True, title=None)
+    '<td class="r" hidden>&lt;b&gt;</td>'
+    """
+    opening = [element]
+    for key, value in attributes.items():
+        name = key.rstrip("_").replace("_", "-")
+        if value is True:
+            opening.append(name)
+        elif value is not None and value is not False:
+            text = (
+                json.dumps(value, separators=(",", ":")) if isinstance(value, dict) else str(value)
+            )
+            opening.append(f'{name}="{escape(printable(text))}"')
+    closing = "" if element in _VOID else f"{join(*content)}</{element}>"
+    return Markup(f"<{' '.join(opening)}>{closing}")

@@ -1,0 +1,76 @@
+"""Share links. The ledger rides in the URL's fragment, which browsers send to no server.
+
+Format 1 is `#ledger=1.` and then URL-safe Base64, unpadded, of zlib-compressed JSON with `title`,
+`kind`, `scorer`, `options` and `columns`. Each column is its cells joined by line breaks.
+"""
+
+import base64
+import json
+import re
+import zlib
+
+from calibration_core.ledger import limits
+from calibration_core.ledger.errors import LedgerError
+from calibration_core.ledger.options import KINDS
+from calibration_core.publish.shared import GRADE_OPTIONS, Shared
+
+FORMAT = 1
+CHAT_LENGTH = 2000
+_FRAGMENT = re.compile(r"#?ledger=(\d{1,4})\.([\w-]*)", re.ASCII)
+_CUT_OFF = "This link is cut off or damaged. Chat apps shorten long links: ask for it again, as a file if need be."
+
+
+def to_fragment(shared: Shared) -> str:
+    payload = {
+        "title": shared.title,
+        "kind": shared.kind,
+        "scorer": shared.scorer,
+        "options": shared.options,
+        "columns": {
+            name: "\n".join(cell.replace("\n", " ") for cell in cells)
+            for name, cells in shared.columns.items()
+        },
+    }
+    text = json.dumps(payload, ensure_ascii=False, separators=(",", ":"))
+    packed = base64.urlsafe_b64encode(zlib.compress(text.encode(errors="replace"), 9))
+    return f"#ledger={FORMAT}.{packed.decode().rstrip('=')}"
+
+
+def from_fragment(fragment: str) -> Shared:
+    found = _FRAGMENT.match(fragment)
+    if found is None:
+        raise LedgerError(_CUT_OFF)
+    if int(found[1]) != FORMAT:
+        raise LedgerError(
+            "This link was made by a newer version of Calibration Ledger than this site runs."
+        )
+    try:
+        payload = json.loads(_unpack(found[2]))
+        columns = payload["columns"]
+        limits.check_shape(max(cells.count("\n") + 1 for cells in columns.values()), len(columns))
+        options = {
+            key: payload["options"][key] for key in GRADE_OPTIONS if key in payload["options"]
+        }
+        texts = [payload["title"], payload["kind"], payload["scorer"], *options.values()]
+        cells = {name: joined.split("\n") for name, joined in columns.items()}
+    except LedgerError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, zlib.error):
+        raise LedgerError(_CUT_OFF) from None
+    is_even = len(set(map(len, cells.values()))) == 1
+    if (
+        not is_even
+        or not all(isinstance(text, str) for text in texts)
+        or payload["kind"] not in KINDS
+    ):
+        raise LedgerError(_CUT_OFF)
+    return Shared(payload["title"], payload["kind"], cells, options, payload["scorer"])
+
+
+def _unpack(packed: str) -> bytes:
+    inflater = zlib.decompressobj()
+    data = inflater.decompress(base64.urlsafe_b64decode(packed + "=="), limits.MAX_BYTES + 1)
+    limits.check_unpacked_size(len(data), "link")
+    if not inflater.eof:
+        raise LedgerError(_CUT_OFF)
+    return data

@@ -1,0 +1,178 @@
+"""A shared ledger -> the pages of a static site. The browser runs this too, to check them."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from html import unescape
+from itertools import zip_longest
+
+from calibration_core.grading.grade import grade
+from calibration_core.grading.report import Report
+from calibration_core.grading.serialise import to_json
+from calibration_core.ledger.cells.text import plain, unaccented
+from calibration_core.ledger.model import Ledger
+from calibration_core.ledger.read import read_ledger
+from calibration_core.present.blocks import Cell, Table, choose_forecaster, walk
+from calibration_core.present.render.document import render_document, stylesheet
+from calibration_core.present.render.html import HtmlRenderer
+from calibration_core.present.render.markup import Content, Markup, join, tag
+from calibration_core.present.reports import as_json, as_svg, blocks_of
+from calibration_core.publish.policy import policy
+from calibration_core.publish.shared import Shared
+from calibration_core.version import VERSION
+from calibration_core.wording import quoted
+
+FORMAT = 1
+LEDGER_FILE, SETTINGS_FILE = "ledger.csv", "site.json"
+_CHECKED = re.compile(r'<article id="?published"?>(.*)</article>', re.DOTALL)
+_TOKEN = re.compile(r"[+−-]?\w+(?:[.,]\w+)*")
+_HOME = "index"
+
+
+@dataclass(frozen=True)
+class Page:
+    stem: str
+    title: str
+    report: Report
+    addresses: Mapping[str, str]
+
+    @property
+    def json_file(self) -> str:
+        return "report.json" if self.stem == _HOME else f"{self.stem}.json"
+
+    @property
+    def card_file(self) -> str:
+        return "card.svg" if self.stem == _HOME else f"{self.stem}.svg"
+
+    def body(self) -> Markup:
+        return HtmlRenderer(addresses=self.addresses).render(blocks_of(self.report), level=2)
+
+
+def published_files(shared: Shared, assets: str, *, can_recompute: bool) -> dict[str, str]:
+    """`assets` is the folder that holds the scripts, and the runtime if there is one."""
+    digest = hashlib.sha256(shared.csv.encode(errors="replace")).hexdigest()
+    settings = {
+        "format": FORMAT,
+        "scorer": VERSION,
+        "title": shared.title,
+        "kind": shared.kind,
+        "options": shared.options,
+        "sha256": digest,
+    }
+    files = {
+        LEDGER_FILE: shared.csv,
+        f"{LEDGER_FILE}.sha256": f"{digest}  {LEDGER_FILE}\n",
+        SETTINGS_FILE: to_json(settings),
+        "report.css": stylesheet(),
+    }
+    for page in _pages(shared.ledger, shared.title, shared.options):
+        files[page.json_file] = as_json(page.report)
+        files[page.card_file] = as_svg(page.report, page.title)
+        files[f"{page.stem}.html"] = _page_html(page, digest, assets, can_recompute=can_recompute)
+    return files
+
+
+def recompute(stem: str, files: Mapping[str, bytes]) -> tuple[bool, str]:
+    """Grade a site's ledger again, and say whether the page `stem` and its JSON agree with it.
+
+    `files` holds the site's "ledger" and "settings", and that page's "html" and "json".
+    """
+    settings = json.loads(files["settings"])
+    by = f"Recomputed by Calibration Ledger {VERSION}; published with {settings['scorer']}."
+    if hashlib.sha256(files["ledger"]).hexdigest() != settings["sha256"]:
+        return False, f"Does not match: the ledger is not the one that was published. {by}"
+    ledger = read_ledger(files["ledger"], kind=settings["kind"])
+    page = next(_pages(ledger, settings["title"], settings["options"], only=stem), None)
+    shown = _CHECKED.search(files["html"].decode(errors="replace"))
+    if page is None or shown is None:
+        return False, f"Does not match: the ledger gives no such page. {by}"
+    for where, found, wanted in (
+        ("this page", unescape(shown[1]), unescape(page.body())),
+        ("its JSON", files["json"].decode(errors="replace"), as_json(page.report)),
+    ):
+        for has, gives in zip_longest(_TOKEN.findall(found), _TOKEN.findall(wanted), fillvalue=""):
+            if has != gives:
+                return (
+                    False,
+                    f"Does not match: {where} has {quoted(has)} where the ledger gives {quoted(gives)}. {by}",
+                )
+    return True, f"Every number matches. {by}"
+
+
+def _pages(
+    ledger: Ledger, title: str, options: Mapping[str, str], only: str | None = None
+) -> Iterator[Page]:
+    report = grade(ledger, **options)
+    stems = _stems(_people_linked_from(report))
+    if only in (None, _HOME):
+        yield Page(_HOME, title, report, {name: f"{stem}.html" for name, stem in stems.items()})
+    for name, stem in stems.items():
+        if only in (None, stem):
+            yield Page(
+                stem, f"{title}: {name}", grade(ledger, **{**options, "forecaster": name}), {}
+            )
+
+
+def _people_linked_from(report: Report) -> list[str]:
+    tables = [b for b in walk(blocks_of(report)) if isinstance(b, Table) and b.is_sortable]
+    cells = (cell for table in tables for row in table.rows for cell in row)
+    return sorted(
+        {c.text for c in cells if isinstance(c, Cell) and c.action == choose_forecaster(c.text)}
+    )
+
+
+def _stems(names: list[str]) -> dict[str, str]:
+    """File names that are safe everywhere, and that stay the same as other people come and go."""
+    stems = {}
+    for name in names:
+        slug = "-".join(re.findall(r"[a-z0-9]+", unaccented(plain(name))))[:40]
+        mark = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8]
+        stems[name] = "-".join(filter(None, ["forecaster", slug.removeprefix("forecaster-"), mark]))
+    return stems
+
+
+def _page_html(page: Page, digest: str, assets: str, *, can_recompute: bool) -> str:
+    head: Content = [
+        tag("meta", http_equiv="Content-Security-Policy", content=policy()),
+        tag("link", rel="icon", href="data:,"),
+        tag("link", rel="stylesheet", href="report.css"),
+        tag("script", type="module", src=f"{assets}/pages/published.js"),
+    ]
+    button = tag(
+        "button",
+        "Recompute in your browser",
+        type="button",
+        id="recompute",
+        hidden=True,
+        data_page=page.stem,
+        data_json=page.json_file,
+    )
+    downloads = (
+        (LEDGER_FILE, "the ledger"),
+        (page.json_file, "this report as JSON"),
+        (page.card_file, "its card"),
+    )
+    check = tag(
+        "section",
+        tag("h2", "Check these numbers"),
+        tag(
+            "p",
+            "Download ",
+            Markup(", ".join(tag("a", text, href=name) for name, text in downloads)),
+            ".",
+        ),
+        [tag("p", button), tag("p", id="recomputed", role="status")] if can_recompute else None,
+        tag(
+            "p",
+            f"Graded by Calibration Ledger {VERSION}. The ledger’s SHA-256 is ",
+            tag("code", digest),
+            ".",
+            class_="aside",
+        ),
+    )
+    back = None if page.stem == _HOME else tag("p", tag("a", "← Everyone", href="index.html"))
+    return render_document(
+        page.title, join(back, tag("article", page.body(), id="published"), check), head
+    )

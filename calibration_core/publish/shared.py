@@ -1,0 +1,58 @@
+"""What goes out when a ledger is shared, and how it is graded again on arrival."""
+
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+
+from calibration_core.grading.filters import Filter, apply_filter
+from calibration_core.grading.grade import grade
+from calibration_core.grading.report import Report
+from calibration_core.grading.serialise import to_plain
+from calibration_core.ledger.cells.text import plain
+from calibration_core.ledger.model import Ledger
+from calibration_core.ledger.normalised import Columns, normalise, pseudonyms, tally_only, to_csv
+from calibration_core.ledger.read import read_ledger
+from calibration_core.version import VERSION
+
+GRADE_OPTIONS = ("as_of", *(each.name for each in fields(Filter)))
+
+
+@dataclass(frozen=True)
+class Shared:
+    """A normalised ledger, the options of its grading, and the scorer that it was shared from."""
+
+    title: str
+    kind: str
+    columns: Columns
+    options: dict[str, str] = field(default_factory=dict)
+    scorer: str = VERSION
+
+    @cached_property
+    def csv(self) -> str:
+        return to_csv(self.columns)
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return read_ledger(self.csv, kind=self.kind)
+
+    @cached_property
+    def report(self) -> Report:
+        return grade(self.ledger, **self.options)
+
+
+def share(
+    ledger: Ledger, report: Report, title: str, *, claims: bool = True, names: bool = True
+) -> Shared:
+    """The whole ledger goes out with its filter, so a reader can see what the filter hides."""
+    options = to_plain(report.filter or Filter()) | {"as_of": to_plain(report.as_of)}
+    if not names and (wanted := options["forecaster"]):
+        aliases = {plain(name): alias for name, alias in pseudonyms(ledger).items()}
+        options["forecaster"] = aliases.get(plain(wanted), wanted)
+    chosen = {key: value for key, value in options.items() if value is not None}
+    return Shared(title, ledger.kind, normalise(ledger, claims=claims, names=names), chosen)
+
+
+def share_tally(ledger: Ledger, report: Report, title: str) -> Shared | None:
+    """`None` where a tally would not give the same headline: ranks need the questions."""
+    if ledger.kind != "forecasts" or getattr(report, "scoreboard", None):
+        return None
+    return Shared(title, ledger.kind, tally_only(apply_filter(ledger, report.filter or Filter())))

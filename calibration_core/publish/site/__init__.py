@@ -1,0 +1,1 @@
+"""The app's own site and its runtime. This runs on a computer, never in the browser."""

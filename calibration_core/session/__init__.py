@@ -1,0 +1,72 @@
+"""What the page asks of Python. Requests and replies are plain JSON, and replies hold finished HTML."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from importlib import import_module
+from typing import Any
+
+from calibration_core.grading.grade import grade
+from calibration_core.ledger.errors import LedgerError
+from calibration_core.ledger.model import Ledger, Reading
+from calibration_core.ledger.options import Options
+from calibration_core.ledger.read import Data, build_ledger, load_tables
+from calibration_core.ledger.table import Table
+from calibration_core.present.page.controls import question
+from calibration_core.present.page.toolbar import toolbar
+from calibration_core.present.page.understood import understood
+from calibration_core.session.view import Reply, Request, View
+
+_READ_OPTIONS = [each.name for each in fields(Options)]
+_GRADE_OPTIONS = ("as_of", "domain", "forecaster", "since", "until")
+# Loaded when first asked for, so that grading a paste does not wait for them.
+_MODULES = {
+    **dict.fromkeys(
+        ("rows", "fate", "claims", "translate", "download", "gist", "threshold"), "details"
+    ),
+    **dict.fromkeys(("share", "open_link", "recompute"), "sharing"),
+    **dict.fromkeys(("rich_text", "bet"), "tools"),
+}
+
+
+class Session:
+    """Holds the last ledger and its report, which follow-up requests are about."""
+
+    def __init__(self) -> None:
+        self.view: View | None = None
+        self._last_read: tuple[Data, Options, Table, Ledger] | None = None
+
+    def answer(self, request: Request, files: Mapping[str, bytes] | None = None) -> Reply:
+        action = request["action"]
+        try:
+            if action == "grade":
+                return self._grade(files or request["text"], request)
+            handler = getattr(import_module(f"{__name__}.{_MODULES[action]}"), action)
+            reply: Reply = handler(self.view, {**request, "files": files})
+        except LedgerError as error:
+            return {"state": "error", "message": error.cause, "report": question(error)}
+        return reply
+
+    def _grade(self, data: Data, request: Request) -> Reply:
+        chosen: dict[str, Any] = request.get("options", {})
+        reading, table, ledger, self.view = Reading(), None, None, None
+        try:
+            options = Options(**{key: chosen[key] for key in _READ_OPTIONS if key in chosen})
+            if self._last_read and self._last_read[:2] == (data, options):
+                table, ledger = self._last_read[2:]
+                reading = ledger.reading
+            else:
+                self._last_read = None
+                tables = load_tables(data, options, reading)
+                table = next(iter(tables.values()))
+                ledger = build_ledger(tables, options, reading)
+                self._last_read = data, options, table, ledger
+            wanted = {key: chosen[key] for key in _GRADE_OPTIONS if key in chosen}
+            self.view = View(ledger, grade(ledger, **{"as_of": request.get("today"), **wanted}))
+            verdict = getattr(self.view.report, "verdict", None)
+            reply = {"state": "ready", "verdict": verdict or "", "report": self.view.html()}
+        except LedgerError as error:
+            reply = {"state": "error", "message": error.cause, "report": question(error)}
+        return reply | {
+            "understood": understood(table, ledger, reading, chosen),
+            "toolbar": toolbar(ledger, chosen) if ledger else "",
+        }

@@ -1,0 +1,72 @@
+"""Requests that make a link or an embed, open a link, or check a published page."""
+
+from calibration_core.present.blocks import Table
+from calibration_core.present.render.html import HtmlRenderer
+from calibration_core.present.reports import DEFAULT_TITLE, card_of
+from calibration_core.publish import embeds, link, pages, shared
+from calibration_core.session.view import Reply, Request, View
+from calibration_core.version import VERSION
+from calibration_core.wording import counted, listed, shortened
+
+_PREVIEW_ROWS = 4
+# Browsers refuse addresses not far beyond this.
+_LONGEST_LINK = 1_000_000
+
+
+def share(view: View, request: Request) -> Reply:
+    title, site = request["title"].strip() or DEFAULT_TITLE, request["site"]
+    tally = shared.share_tally(view.ledger, view.report, title)
+    whole = shared.share(
+        view.ledger, view.report, title, claims=request["claims"], names=request["names"]
+    )
+    sent = tally if tally and request["tally"] else whole
+    address = request.get("hosted") or link.to_fragment(sent)
+    card = card_of(sent.report, title)
+    shorter = [site + link.to_fragment(tally)] if tally else []
+    return {
+        "link": site + address if len(address) < _LONGEST_LINK else "",
+        "advice": _advice(len(site + address), can_tally=bool(tally) and sent is not tally),
+        "can_tally": tally is not None,
+        "outgoing": _outgoing(sent),
+        "svg": card.svg,
+        "alt": card.alt,
+        "markdown": embeds.markdown_embed(card, site + address),
+        "snippet": embeds.html_snippet(card, [site + address, *shorter, site]),
+        "frame": embeds.frame_snippet(title, site, address),
+    }
+
+
+def open_link(_: View | None, request: Request) -> Reply:
+    opened = link.from_fragment(request["fragment"])
+    versions = f"Shared from version {shortened(opened.scorer, 20)}, and graded here by {VERSION}."
+    return {
+        "text": opened.csv,
+        "options": {**opened.options, "kind": opened.kind},
+        "title": shortened(opened.title, 200),
+        "provenance": f"A shared ledger. {versions}",
+    }
+
+
+def recompute(_: View | None, request: Request) -> Reply:
+    matches, message = pages.recompute(request["page"], request["files"])
+    return {"matches": matches, "message": message}
+
+
+def _advice(length: int, *, can_tally: bool) -> str:
+    if length <= link.CHAT_LENGTH:
+        return ""
+    ways = ["share the tally alone"] * can_tally
+    ways += ["leave out the claims", "download the ledger and publish it as a file"]
+    problem = "too long for a browser" if length >= _LONGEST_LINK else "too long for many chat apps"
+    return f"At {length:,} characters, this link is {problem}. You can {listed(ways, 'or')}."
+
+
+def _outgoing(sent: shared.Shared) -> str:
+    total = len(next(iter(sent.columns.values())))
+    names = [name for name, cells in sent.columns.items() if any(cells)]
+    rows = [
+        [shortened(sent.columns[name][row], 40) for name in names]
+        for row in range(min(total, _PREVIEW_ROWS))
+    ]
+    caption = f"What goes out: {counted(total, 'row')} with these columns, and nothing else"
+    return HtmlRenderer().render([Table("outgoing", caption, names, rows, "l" * len(names))])

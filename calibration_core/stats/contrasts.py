@@ -1,0 +1,75 @@
+"""Whether the gap between what was said and what happened differs from group to group."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from calibration_core.stats.poisson_binomial import DECIMALS, normal_tail
+from calibration_core.stats.tally import Tally
+
+
+class Residuals(NamedTuple):
+    """A group's size, its hits beyond those expected, and the variance of that surplus."""
+
+    n: int
+    surplus: float
+    variance: float
+
+    @classmethod
+    def of(cls, tally: Tally) -> "Residuals":
+        """The larger of the stated and the observed variance, so that neither a miscalibrated
+        forecaster nor two rare misses can pass for a difference between groups.
+        """
+        if not tally.n:
+            return cls(0, 0.0, 0.0)
+        surplus = tally.happened - tally.expected
+        observed: Fraction = tally.squared_error - surplus * surplus / tally.n
+        return cls(tally.n, float(surplus), float(max(tally.variance, observed)))
+
+    @classmethod
+    def total(cls, groups: Sequence["Residuals"]) -> "Residuals":
+        return cls(
+            sum(group.n for group in groups),
+            math.fsum(group.surplus for group in groups),
+            math.fsum(group.variance for group in groups),
+        )
+
+    def without(self, part: "Residuals") -> "Residuals":
+        variance = max(0.0, self.variance - part.variance)
+        return Residuals(self.n - part.n, self.surplus - part.surplus, variance)
+
+    @property
+    def gap(self) -> float:
+        return self.surplus / self.n
+
+
+def slope_p_value(groups: Sequence[Residuals], positions: Sequence[float]) -> float:
+    """A two-sided z-test that the gap changes along `positions`. Two groups make it a comparison.
+
+    >>> slope_p_value([Residuals(100, 0, 16), Residuals(100, 0, 16)], [0, 1])
+    1.0
+    """
+    placed = list(zip(groups, positions, strict=True))
+    centre = math.fsum(group.n * at for group, at in placed) / sum(group.n for group in groups)
+    slope = math.fsum((at - centre) * group.surplus for group, at in placed)
+    variance = math.fsum((at - centre) * (at - centre) * group.variance for group, at in placed)
+    return two_sided(slope, variance)
+
+
+def paired_p_value(differences: Sequence[float]) -> float:
+    """A two-sided test that paired differences centre on zero.
+
+    Under random signs their sum has the sum of squares as its variance. That cannot call a handful
+    of like differences significant, as a t-test would.
+
+    >>> paired_p_value([0.1] * 4) < 0.05 < paired_p_value([0.1] * 3)
+    True
+    """
+    return two_sided(math.fsum(differences), math.fsum(d * d for d in differences))
+
+
+def two_sided(statistic: float, variance: float) -> float:
+    if not variance:
+        return float(abs(statistic) < 1e-9)
+    return round(2 * normal_tail(abs(statistic) / math.sqrt(variance)), DECIMALS)

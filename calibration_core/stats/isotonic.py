@@ -1,0 +1,66 @@
+"""The bin-free reliability curve, and the split of the Brier score that follows from it.
+
+This is the CORP approach of Dimitriadis, Gneiting and Jordan (2021).
+"""
+
+import math
+from dataclasses import dataclass
+
+from calibration_core.stats.scores import uncertainty
+from calibration_core.stats.tally import Tally
+
+
+@dataclass(frozen=True)
+class Step:
+    """Stated probabilities from `low` to `high`, both included, came true at `observed_rate`."""
+
+    low: float
+    high: float
+    n: int
+    observed_rate: float
+
+
+@dataclass(frozen=True)
+class Decomposition:
+    """brier = miscalibration - discrimination + uncertainty. No term is negative."""
+
+    miscalibration: float
+    discrimination: float
+    uncertainty: float
+
+
+def pool_adjacent_violators(tally: Tally) -> list[Tally]:
+    """Split a tally into runs whose observed rates rise: the best fit that never falls.
+
+    >>> [run.n for run in pool_adjacent_violators(Tally.of([(.1, 0, 1), (.4, 1, 1), (.6, 0, 1)]))]
+    [1, 2]
+    """
+    runs: list[tuple[int, int, int]] = []
+    for index, (count, happened) in enumerate(zip(tally.counts, tally.hits, strict=True)):
+        start, n, hits = index, count, happened
+        while runs and runs[-1][2] * n >= hits * runs[-1][1]:
+            start, earlier_n, earlier_hits = runs.pop()
+            n, hits = n + earlier_n, hits + earlier_hits
+        runs.append((start, n, hits))
+    stops = [start for start, _, _ in runs[1:]] + [len(tally.counts)]
+    return [tally.entries(run[0], stop) for run, stop in zip(runs, stops, strict=False)]
+
+
+def steps(runs: list[Tally]) -> tuple[Step, ...]:
+    return tuple(
+        Step(run.probabilities[0], run.probabilities[-1], run.n, float(run.observed_rate))
+        for run in runs
+    )
+
+
+def decompose(tally: Tally, runs: list[Tally]) -> Decomposition | None:
+    """Miscalibration is what the fit would save; discrimination is its lead over the base rate."""
+    if not tally.n:
+        return None
+    saved = [run.squared_error - run.n * uncertainty(run) for run in runs]
+    lead = [run.n * (run.observed_rate - tally.observed_rate) ** 2 for run in runs]
+    return Decomposition(
+        miscalibration=math.fsum(saved) / tally.n,
+        discrimination=math.fsum(lead) / tally.n,
+        uncertainty=float(uncertainty(tally)),
+    )

@@ -1,0 +1,132 @@
+"""How many claims would happen by chance, if every stated probability were true."""
+
+import math
+from bisect import bisect_left
+from itertools import groupby
+
+from calibration_core.stats.tally import ONE, Tally
+
+# 1,000 forecasts cannot pass either limit, so they are always tested exactly.
+EXACT_UP_TO_VARIANCE = 250
+EXACT_UP_TO_DISTINCT = 1000
+NEGLIGIBLE = 1e-18
+DECIMALS = 10
+
+
+class HitDistribution:
+    """The Poisson-binomial distribution of a tally's number of hits.
+
+    It is convolved exactly while it is narrow. A wide one is very nearly normal, and is
+    approximated with corrections for continuity and skew (Volkova, 1996).
+
+    >>> HitDistribution(Tally.of([(0.5, 1, 3)])).at_least(3)
+    0.125
+    """
+
+    def __init__(self, tally: Tally) -> None:
+        self._n = tally.n
+        self._masses: list[float] | None = None
+        if tally.variance <= EXACT_UP_TO_VARIANCE:
+            self._first, self._masses = _convolve_binomials(_groups(tally))
+            return
+        self._mean = float(tally.expected)
+        self._spread = math.sqrt(tally.variance)
+        third_moment = math.fsum(
+            count * p * (1 - p) * (1 - 2 * p)
+            for p, count in zip(tally.probabilities, tally.counts, strict=True)
+        )
+        self._skew = third_moment / float(tally.variance) / self._spread
+
+    def at_most(self, hits: int) -> float:
+        if self._masses is None:
+            return _skewed_normal_tail((self._mean - hits - 0.5) / self._spread, -self._skew)
+        return math.fsum(self._masses[: max(0, hits - self._first + 1)])
+
+    def at_least(self, hits: int) -> float:
+        if self._masses is None:
+            return _skewed_normal_tail((hits - 0.5 - self._mean) / self._spread, self._skew)
+        return math.fsum(self._masses[max(0, hits - self._first) :])
+
+    def p_value(self, hits: int) -> float:
+        """Two-sided: twice the smaller tail, at most 1."""
+        return min(1.0, round(2 * min(self.at_most(hits), self.at_least(hits)), DECIMALS))
+
+    def central_range(self, level: float = 0.05) -> tuple[int, int]:
+        """The fewest and the most hits that a two-sided test at `level` would let pass."""
+
+        def passes(tail: float) -> bool:
+            return round(2 * tail, DECIMALS) > level
+
+        if self._masses is None:
+            start, width = int(self._mean - 8 * self._spread), int(16 * self._spread)
+        else:
+            start, width = self._first, len(self._masses)
+        steps = range(width)
+        low = bisect_left(steps, True, key=lambda step: passes(self.at_most(start + step)))
+        beyond = bisect_left(steps, True, key=lambda step: not passes(self.at_least(start + step)))
+        return start + low, min(self._n, start + beyond - 1)
+
+
+def normal_tail(z: float) -> float:
+    """The chance that a standard normal variable exceeds `z`. Round it before comparing it."""
+    return math.erfc(z / math.sqrt(2)) / 2
+
+
+def _skewed_normal_tail(z: float, skew: float) -> float:
+    density = math.exp(-z * z / 2) / math.sqrt(2 * math.pi)
+    return min(1.0, max(0.0, normal_tail(z) + skew * (z * z - 1) * density / 6))
+
+
+def _groups(tally: Tally) -> list[tuple[int, int]]:
+    """(parts, count) to convolve. Very many near-equal probabilities are pooled at their mean."""
+    entries = list(zip(tally.parts, tally.counts, strict=True))
+    if len(entries) <= EXACT_UP_TO_DISTINCT:
+        return entries
+
+    def neighbourhood(entry: tuple[int, int]) -> tuple[bool, int, int]:
+        rarer = min(entry[0], ONE - entry[0])
+        dropped_bits = max(0, rarer.bit_length() - 5)
+        return rarer == entry[0], dropped_bits, rarer >> dropped_bits
+
+    pooled = []
+    for _, run in groupby(entries, neighbourhood):
+        members = list(run)
+        total = sum(count for _, count in members)
+        pooled.append((sum(part * count for part, count in members) // total, total))
+    return pooled
+
+
+def _convolve_binomials(groups: list[tuple[int, int]]) -> tuple[int, list[float]]:
+    first, masses = 0, [1.0]
+    for part, count in groups:
+        offset, other = _binomial(part, count)
+        longer, shorter = (masses, other) if len(masses) >= len(other) else (other, masses)
+        masses = [mass * shorter[0] for mass in longer]
+        for shift in range(1, len(shorter)):
+            weight = shorter[shift]
+            masses.append(0.0)
+            masses[shift:] = [a + weight * b for a, b in zip(masses[shift:], longer, strict=True)]
+        while masses[-1] < NEGLIGIBLE:
+            masses.pop()
+        skipped = next(index for index, mass in enumerate(masses) if mass >= NEGLIGIBLE)
+        del masses[:skipped]
+        first += offset + skipped
+    return first, masses
+
+
+def _binomial(part: int, count: int) -> tuple[int, list[float]]:
+    """The first number of hits that is not negligible, and the masses from there on."""
+    if part in (0, ONE):
+        return (count if part else 0), [1.0]
+    if count == 1:
+        return 0, [(ONE - part) / ONE, part / ONE]
+    # Walking out from the mode needs no factorial, and cannot underflow.
+    mode, odds = (count + 1) * part // ONE, part / (ONE - part)
+    above, below = [1.0], [1.0]
+    while (hits := mode + len(above)) <= count and above[-1] > NEGLIGIBLE:
+        above.append(above[-1] * odds * (count - hits + 1) / hits)
+    while (hits := mode - len(below)) >= 0 and below[-1] > NEGLIGIBLE:
+        below.append(below[-1] / odds * (hits + 1) / (count - hits))
+    weights = below[:0:-1] + above
+    total = math.fsum(weights)
+    return mode - len(below) + 1, [weight / total for weight in weights]

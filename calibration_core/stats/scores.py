@@ -1,0 +1,137 @@
+"""Scores of a whole tally. Each is `None` where it is undefined."""
+
+import math
+from fractions import Fraction
+
+from calibration_core.stats.tally import HALF, Tally
+from calibration_core.stats.wilson import Z_95
+
+COIN_FLIP_BRIER = Fraction(1, 4)
+IMAGINED_FORECASTS = 2
+
+
+def brier(tally: Tally) -> Fraction | None:
+    """Mean of (p - y)², from 0 (perfect) to 1. Always saying 50% scores 0.25 (Brier, 1950).
+
+    >>> brier(Tally.of([(0.8, 1, 1), (0.3, 0, 1)]))
+    Fraction(13, 200)
+    """
+    return tally.squared_error / tally.n if tally.n else None
+
+
+def uncertainty(tally: Tally) -> Fraction:
+    """The Brier score of always stating the base rate: base × (1 - base), from 0 to 0.25."""
+    return tally.observed_rate * (1 - tally.observed_rate)
+
+
+def skill(tally: Tally) -> Fraction | None:
+    """1 - Brier / uncertainty: 1 is perfect, 0 ties the base rate, and below 0 loses to it.
+
+    >>> skill(Tally.of([(0.8, 1, 4), (0.8, 0, 1)]))
+    Fraction(0, 1)
+    """
+    if tally.happened in (0, tally.n):
+        return None
+    return 1 - tally.squared_error / tally.n / uncertainty(tally)
+
+
+def skill_interval(tally: Tally) -> tuple[float, float] | None:
+    """A 95% interval for `skill`, by the delta method for a ratio of two means.
+
+    Left alone, that method gives a few lucky 99% calls an interval of almost no width. So, as
+    Agresti and Coull (1998) do for a proportion, two imagined forecasts are added first. They
+    state the same probabilities as the real ones, and half of them happen.
+    """
+    estimate = skill(tally)
+    if estimate is None:
+        return None
+    hit, missed = _padded_errors(tally)
+    n = tally.n + IMAGINED_FORECASTS
+    base = (tally.happened + IMAGINED_FORECASTS / 2) / n
+    reference = base * (1 - base)
+    ratio = math.fsum(weight * error for weight, error in hit + missed) / n / reference
+    spread = math.fsum(
+        weight * (error - ratio * base_error) * (error - ratio * base_error)
+        for side, base_error in ((hit, (1 - base) * (1 - base)), (missed, base * base))
+        for weight, error in side
+    )
+    margin = Z_95 * math.sqrt(spread / (n - 1) / n) / reference
+    low, high = 1 - ratio - margin, min(1.0, 1 - ratio + margin)
+    return min(low, float(estimate)), max(high, float(estimate))
+
+
+def brier_interval(tally: Tally) -> tuple[float, float] | None:
+    """A 95% interval for `brier`: a mean and its standard error, padded as for `skill_interval`."""
+    if not tally.n:
+        return None
+    hit, missed = _padded_errors(tally)
+    n = tally.n + IMAGINED_FORECASTS
+    mean = math.fsum(weight * error for weight, error in hit + missed) / n
+    spread = math.fsum(weight * (error - mean) * (error - mean) for weight, error in hit + missed)
+    margin = Z_95 * math.sqrt(spread / (n - 1) / n)
+    estimate = float(tally.squared_error / tally.n)
+    return min(max(0.0, mean - margin), estimate), max(min(1.0, mean + margin), estimate)
+
+
+def _padded_errors(tally: Tally) -> tuple[list[tuple[float, float]], list[tuple[float, float]]]:
+    """(weight, squared error) of the hits and of the misses, the imagined forecasts included."""
+    padding = IMAGINED_FORECASTS / (2 * tally.n)
+    columns = list(zip(tally.probabilities, tally.counts, tally.hits, strict=True))
+    return (
+        [(hits + padding * count, (1 - p) * (1 - p)) for p, count, hits in columns],
+        [(count - hits + padding * count, p * p) for p, count, hits in columns],
+    )
+
+
+def accuracy(tally: Tally) -> Fraction | None:
+    """How often the favoured side happened, from 0 to 1. Calls of 50% favour neither side.
+
+    >>> accuracy(Tally.of([(0.9, 1, 1), (0.2, 0, 1), (0.3, 1, 1), (0.5, 1, 9)]))
+    Fraction(2, 3)
+    """
+    sided = tally.sided
+    columns = zip(sided.parts, sided.counts, sided.hits, strict=True)
+    right = sum(hits if part > HALF else count - hits for part, count, hits in columns)
+    return Fraction(right, sided.n) if sided.n else None
+
+
+def certain_misses(tally: Tally) -> int:
+    """How many forecasts of exactly 0% or 100% were wrong."""
+    if not tally.n:
+        return 0
+    impossible_happened = tally.hits[0] if tally.probabilities[0] == 0 else 0
+    certain_failed = tally.counts[-1] - tally.hits[-1] if tally.probabilities[-1] == 1 else 0
+    return impossible_happened + certain_failed
+
+
+def log_loss(tally: Tally) -> float | None:
+    """Mean of -ln(the probability given to what happened), from 0 up (Good, 1952).
+
+    One certain miss makes it infinite, and so `None`: nothing is clipped.
+
+    >>> log_loss(Tally.of([(0.5, 1, 1)]))
+    0.6931471806
+    """
+    if not tally.n or certain_misses(tally):
+        return None
+    columns = list(zip(tally.probabilities, tally.counts, tally.hits, strict=True))
+    terms = [hits * math.log(p) for p, _, hits in columns if hits]
+    terms += [(count - hits) * math.log1p(-p) for p, count, hits in columns if count > hits]
+    return abs(round(math.fsum(terms) / tally.n, 10))
+
+
+def auc(tally: Tally) -> Fraction | None:
+    """The chance that a claim that happened got a higher probability than one that did not.
+
+    Ties count half. From 0 to 1, where 0.5 is no better than guessing (Hanley and McNeil, 1982).
+
+    >>> auc(Tally.of([(0.2, 0, 1), (0.6, 0, 1), (0.6, 1, 1)]))
+    Fraction(3, 4)
+    """
+    if tally.happened in (0, tally.n):
+        return None
+    half_wins = misses_below = 0
+    for count, hits in zip(tally.counts, tally.hits, strict=True):
+        half_wins += hits * (2 * misses_below + count - hits)
+        misses_below += count - hits
+    return Fraction(half_wins, 2 * tally.happened * misses_below)

@@ -1,0 +1,147 @@
+"""The one input of every statistic: how often each probability was stated, and how often it hit."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+from operator import mul
+
+# Probabilities are compared and summed as whole parts of ONE. A double holds 15 decimal places
+# exactly enough to recover them, so 0.7 is exactly 7/10 and 0.07 folds to exactly 0.93.
+ONE = 10**15
+HALF = ONE // 2
+
+
+def to_parts(probability: float) -> int:
+    return round(probability * ONE)
+
+
+def band_of(probability: float, bands: int = 10) -> int:
+    """The index of the half-open band that holds a probability; the last band includes 100%.
+
+    >>> band_of(0.7), band_of(0.699), band_of(1.0)
+    (7, 6, 9)
+    """
+    return min(to_parts(probability) * bands // ONE, bands - 1)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Parallel columns with one entry per distinct probability, in ascending order."""
+
+    probabilities: tuple[float, ...]
+    parts: tuple[int, ...]
+    counts: tuple[int, ...]
+    hits: tuple[int, ...]
+
+    @classmethod
+    def of(cls, forecasts: Iterable[tuple[float, int, int]]) -> "Tally":
+        """Tally `(probability, outcome, count)` triples given in any order."""
+        counts: dict[float, int] = {}
+        hits: dict[float, int] = {}
+        for probability, outcome, count in forecasts:
+            if count:
+                counts[probability] = counts.get(probability, 0) + count
+                if outcome:
+                    hits[probability] = hits.get(probability, 0) + count
+        order = sorted(counts)
+        return cls(
+            tuple(order),
+            tuple(map(to_parts, order)),
+            tuple(counts[p] for p in order),
+            tuple(hits.get(p, 0) for p in order),
+        )
+
+    @classmethod
+    def merged(cls, tallies: Iterable["Tally"]) -> "Tally":
+        return cls.of(triple for tally in tallies for triple in tally.triples())
+
+    def triples(self) -> Iterator[tuple[float, int, int]]:
+        for probability, count, hits in zip(
+            self.probabilities, self.counts, self.hits, strict=True
+        ):
+            yield probability, 1, hits
+            yield probability, 0, count - hits
+
+    @cached_property
+    def n(self) -> int:
+        return sum(self.counts)
+
+    @cached_property
+    def happened(self) -> int:
+        return sum(self.hits)
+
+    @cached_property
+    def expected(self) -> Fraction:
+        """How many would happen, on average, if every probability were true."""
+        return Fraction(sum(map(mul, self.parts, self.counts)), ONE)
+
+    @cached_property
+    def _sum_of_squares(self) -> Fraction:
+        return Fraction(sum(map(mul, map(mul, self.parts, self.parts), self.counts)), ONE * ONE)
+
+    @property
+    def variance(self) -> Fraction:
+        """The variance of the number that happen, if every probability were true."""
+        return self.expected - self._sum_of_squares
+
+    @cached_property
+    def squared_error(self) -> Fraction:
+        """The sum of (p - y)² over all forecasts."""
+        stated_for_hits = Fraction(sum(map(mul, self.parts, self.hits)), ONE)
+        return self._sum_of_squares - 2 * stated_for_hits + self.happened
+
+    @property
+    def mean_probability(self) -> Fraction:
+        return self.expected / self.n
+
+    @property
+    def observed_rate(self) -> Fraction:
+        return Fraction(self.happened, self.n)
+
+    @property
+    def gap(self) -> Fraction:
+        """Observed rate minus mean probability."""
+        return self.observed_rate - self.mean_probability
+
+    def entries(self, start: int, stop: int) -> "Tally":
+        span = slice(start, stop)
+        return Tally(self.probabilities[span], self.parts[span], self.counts[span], self.hits[span])
+
+    def bands(self, bands: int = 10) -> dict[int, "Tally"]:
+        """The non-empty bands of equal width, by index."""
+        edges = [bisect_left(self.parts, -(-index * ONE // bands)) for index in range(bands)]
+        spans = enumerate(pairwise([*edges, len(self.parts)]))
+        return {index: self.entries(start, stop) for index, (start, stop) in spans if start < stop}
+
+    @cached_property
+    def sided(self) -> "Tally":
+        """All but the 50% calls, whose hit rate depends only on how each claim was worded."""
+        start, stop = bisect_left(self.parts, HALF), bisect_right(self.parts, HALF)
+        if start == stop:
+            return self
+        return Tally(
+            self.probabilities[:start] + self.probabilities[stop:],
+            self.parts[:start] + self.parts[stop:],
+            self.counts[:start] + self.counts[stop:],
+            self.hits[:start] + self.hits[stop:],
+        )
+
+    @cached_property
+    def folded(self) -> "Tally":
+        """Every forecast restated for its favoured side: 30% that X becomes 70% that not X."""
+        counts: dict[int, int] = {}
+        hits: dict[int, int] = {}
+        for stated, count, happened in zip(self.parts, self.counts, self.hits, strict=True):
+            part, won = (stated, happened) if stated >= HALF else (ONE - stated, count - happened)
+            counts[part] = counts.get(part, 0) + count
+            hits[part] = hits.get(part, 0) + won
+        order = sorted(counts)
+        return Tally(
+            tuple(part / ONE for part in order),
+            tuple(order),
+            tuple(counts[part] for part in order),
+            tuple(hits[part] for part in order),
+        )

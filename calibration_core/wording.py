@@ -1,0 +1,97 @@
+"""Small pieces of English that messages and reports share."""
+
+from collections.abc import Iterable, Sequence
+
+LONGEST_QUOTE = 60
+MOST_LISTED = 8
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """
+    >>> counted(1, "row"), counted(1200, "row"), counted(2, "miss", "misses")
+    ('1 row', '1,200 rows', '2 misses')
+    """
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def shortened(text: str, longest: int = LONGEST_QUOTE) -> str:
+    text = " ".join(text[: 4 * longest].split())
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def quoted(text: str) -> str:
+    return f"“{shortened(text)}”"
+
+
+def listed(items: Iterable[str], joiner: str = "and") -> str:
+    """
+    >>> listed("abc"), listed("ab", "or"), listed("abcdefghij")
+    ('a, b and c', 'a or b', 'a, b, c, d, e, f, g, h and 2 more')
+    """
+    shown = list(items)
+    if len(shown) > MOST_LISTED:
+        shown[MOST_LISTED:] = [f"{len(shown) - MOST_LISTED:,} more"]
+    return f"{', '.join(shown[:-1])} {joiner} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def on_lines(lines: Sequence[int]) -> str:
+    return f"{'line' if len(lines) == 1 else 'lines'} {listed(map(str, lines))}"
+
+
+def percent(rate: float | None, places: int = 0) -> str:
+    """A rate for reading. One that is not exactly 0% or 100% is never shown as if it were.
+
+    >>> percent(0.8), percent(0.996), percent(0.99999999), percent(None)
+    ('80%', '99.6%', '>99.99%', 'unknown')
+    """
+    if rate is None:
+        return "unknown"
+    for digits in range(places, 3):
+        shown = round(rate * 100, digits) + 0.0
+        if shown not in (0, 100) or rate in (0, 1):
+            return f"{shown:.{digits}f}%".replace("-", "−")
+    return ">99.99%" if rate > 0.5 else "<0.01%" if rate > 0 else "just below 0%"
+
+
+def stated_percent(probability: float) -> str:
+    """A probability as someone would have typed it.
+
+    >>> stated_percent(0.07), stated_percent(0.595), stated_percent(1 / 3)
+    ('7%', '59.5%', '33.33%')
+    """
+    shown = f"{probability * 100:.4g}%"
+    return percent(probability) if shown == "100%" or "e" in shown else shown
+
+
+def figure(value: float | None, places: int = 3, *, signed: bool = False) -> str:
+    """A score for reading, with more places where it would otherwise look like zero.
+
+    >>> figure(0.2117), figure(-0.00004), figure(0.25, 2, signed=True), figure(None)
+    ('0.212', '−0.00004', '+0.25', 'unknown')
+    """
+    if value is None:
+        return "unknown"
+    enough = next((digits for digits in range(places, 7) if round(value, digits)), places)
+    sign = "+" if signed and value > 0 else ""
+    return f"{sign}{round(value, enough) + 0.0:,.{enough}f}".replace("-", "−")
+
+
+def points(gap: float, *, signed: bool = False) -> str:
+    """A difference of two rates.
+
+    >>> points(-0.124), points(0.012), points(-0.124, signed=True)
+    ('12 points', '1.2 points', '−12 points')
+    """
+    size = f"{abs(gap) * 100:.{0 if abs(gap) >= 0.095 else 1}f}".removesuffix(".0")
+    sign = "" if not signed or size == "0" else "+" if gap > 0 else "−"
+    return f"{sign}{size} {'point' if size == '1' else 'points'}"
+
+
+def p_value(value: float | None) -> str:
+    """
+    >>> p_value(0.03049), p_value(0.00001), p_value(1)
+    ('0.0305', '<0.0001', '1')
+    """
+    if value is None:
+        return "unknown"
+    return "<0.0001" if value < 1e-4 else f"{value:.3g}"
