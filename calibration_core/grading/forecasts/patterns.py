@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import NamedTuple
 
 from calibration_core.grading.forecasts.verdict import Verdict, judge
@@ -105,7 +104,7 @@ def domain_patterns(domains: Mapping[str, Tally]) -> list[Found]:
 
 
 def horizon_patterns(horizons: Mapping[int, Tally], names: Sequence[str]) -> list[Found]:
-    if not (drift := _drift(horizons, LEVELS["horizon"])):
+    if not (drift := _drift(horizons, LEVELS["horizon"], _likeness)):
         return []
     limit = names[drift.last_early].lower().removeprefix("up to ")
     near, far = f"Up to {limit} ahead", f"More than {limit} ahead"
@@ -119,7 +118,7 @@ def horizon_patterns(horizons: Mapping[int, Tally], names: Sequence[str]) -> lis
 
 
 def trend_patterns(periods: Mapping[int, Tally], name_of: Callable[[int], str]) -> list[Found]:
-    if not (drift := _drift(periods, LEVELS["trend"])):
+    if not (drift := _drift(periods, LEVELS["trend"], _imbalance)):
         return []
     change = abs(drift.late.gap) - abs(drift.early.gap)
     course = "getting worse" if change > 0 else "improving"
@@ -146,19 +145,35 @@ class _Drift(NamedTuple):
         )
 
 
-def _drift(ordered: Mapping[int, Tally], level: float) -> _Drift | None:
-    """A steady change in the gap along ordered slices, described by their two halves."""
+def _drift(
+    ordered: Mapping[int, Tally], level: float, unfitness: Callable[[Residuals, Residuals], float]
+) -> _Drift | None:
+    """A steady change in the gap along ordered slices.
+
+    The test uses every slice. To be described, they are split where `unfitness` is least.
+    """
     positions, views = list(ordered), _views(list(ordered.values()))
     supported = []
-    for check, groups in views.items() if len(positions) > 1 else ():
-        sizes = list(accumulate(group.n for group in groups))
-        split = min(range(1, len(groups)), key=lambda at: abs(2 * sizes[at - 1] - sizes[-1]))
-        early, late = Residuals.total(groups[:split]), Residuals.total(groups[split:])
-        if min(early.n, late.n) >= FEWEST_TO_COMPARE and _matters(early, late):
-            p_value = slope_p_value(groups, positions)
-            if p_value * len(views) <= level:
-                supported.append(_Drift(p_value, check, positions[split - 1], early, late))
+    for check, groups in views.items():
+        splits = [
+            (at, Residuals.total(groups[:at]), Residuals.total(groups[at:]))
+            for at in range(1, len(groups))
+        ]
+        splits = [split for split in splits if min(split[1].n, split[2].n) >= FEWEST_TO_COMPARE]
+        if splits and (p_value := slope_p_value(groups, positions)) * len(views) <= level:
+            at, early, late = min(splits, key=lambda split: unfitness(*split[1:]))
+            if _matters(early, late):
+                supported.append(_Drift(p_value, check, positions[at - 1], early, late))
     return min(supported, default=None)
+
+
+def _imbalance(early: Residuals, late: Residuals) -> float:
+    return abs(early.n - late.n)
+
+
+def _likeness(early: Residuals, late: Residuals) -> float:
+    difference = early.gap - late.gap
+    return -difference * difference * early.n * late.n
 
 
 def _views(tallies: list[Tally]) -> dict[str, list[Residuals]]:

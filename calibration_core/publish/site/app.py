@@ -34,7 +34,7 @@ def site_files() -> dict[str, bytes]:
         "version": VERSION,
     }
     shell |= {
-        part: _fill(f"pages/parts/{part}.html", shell) for part in ("head", "header", "footer")
+        part: _fill(f"pages/parts/{part}.html", shell) for part in ("head", "header", "footer", "share")
     }
     pages = {
         "index.html": _fill("index.html", shell | _first_screen(assets.folder)),
@@ -48,7 +48,7 @@ def site_files() -> dict[str, bytes]:
             shell, text.partition("\n")[0].lstrip("# "), _manual(text)
         )
     files = {name: html.encode() for name, html in pages.items()} | assets.files
-    release = {"name": Assets.of(files).folder, "files": sorted(files)}
+    release = {"name": Assets.of(files).folder, "assets": assets.folder, "files": sorted(files)}
     worker = read_text("pages/service-worker.js").replace('"{{release}}"', json.dumps(release))
     host = read_text("pages/embed-host.js")
     return files | licences | {"service-worker.js": worker.encode(), "embed-host.js": host.encode()}

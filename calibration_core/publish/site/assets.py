@@ -11,6 +11,7 @@ from calibration_core.publish.site.python_bundles import library_licences, pytho
 from calibration_core.publish.site.sources import ROOT, read_text
 from calibration_core.publish.site.vendor import vendor_files, vendor_licences
 
+CONFIG = "pyscript.toml"
 # What a published page loads before anyone asks it to recompute.
 PUBLISHED_SCRIPTS = ("published.js", "sorting.js")
 RECOMPUTING_SCRIPTS = ("engine.js", "interpreter.mjs", "worker.py")
@@ -27,7 +28,10 @@ class Assets:
         for name in sorted(files):
             digest.update(name.encode() + hashlib.sha256(files[name]).digest())
         folder = f"assets/{digest.hexdigest()[:12]}"
-        return cls(folder, {f"{folder}/{name}": content for name, content in files.items()})
+        placed = {f"{folder}/{name}": content for name, content in files.items()}
+        if CONFIG in files:
+            placed[f"{folder}/{CONFIG}"] = files[CONFIG].replace(b"{{assets}}", folder.encode())
+        return cls(folder, placed)
 
 
 def page_files(*names: str) -> dict[str, bytes]:
@@ -35,7 +39,7 @@ def page_files(*names: str) -> dict[str, bytes]:
 
 
 def runtime_files() -> dict[str, bytes]:
-    config = {"pyscript.toml": (ROOT / "pyscript.toml").read_bytes()}
+    config = {CONFIG: (ROOT / CONFIG).read_bytes()}
     return config | page_files(*RECOMPUTING_SCRIPTS) | vendor_files() | python_files()
 
 

@@ -1,0 +1,105 @@
+"""Serve, build or test the project. It needs only Python 3.11 or later, and npm.
+
+    python build.py serve [--port N] [--no-open]
+    python build.py dist [-o DIR]
+    python build.py test [PYTEST ARGUMENTS]
+
+It makes its own virtual environment in .venv, from the pinned files in requirements/.
+"""
+
+import argparse
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+
+
+def run(*command: str | Path) -> None:
+    if status := subprocess.run(command, cwd=ROOT, check=False).returncode:
+        sys.exit(status)
+
+
+def once(name: str, inputs: list[str], *commands: list[str | Path]) -> None:
+    """Run commands, unless they have already been run with these input files."""
+    digest = hashlib.sha256(b"".join((ROOT / path).read_bytes() for path in inputs)).hexdigest()
+    stamp = ENVIRONMENT / f"{name}.stamp"
+    if not stamp.exists() or stamp.read_text() != digest:
+        print(f"Installing the {name} dependencies…", file=sys.stderr)
+        for command in commands:
+            run(*command)
+        stamp.write_text(digest)
+
+
+def install(group: str) -> None:
+    if not PYTHON.exists():
+        venv.create(ENVIRONMENT, with_pip=True)
+    pins = f"requirements/{group}.txt"
+    pip: list[str | Path] = [PYTHON, "-m", "pip", "install", "--quiet", "--no-compile"]
+    once(group, [pins, "pyproject.toml"], [*pip, "-r", pins], [*pip, "--no-deps", "-e", "."])
+
+
+def find_chromium() -> str:
+    """The one in CALIBRATION_CHROMIUM, else one on PATH, else a newly installed one."""
+    if chosen := os.environ.get("CALIBRATION_CHROMIUM"):
+        return shutil.which(chosen) or sys.exit(f"CALIBRATION_CHROMIUM is not a program: {chosen}")
+    if found := next(filter(None, map(shutil.which, BROWSERS)), None):
+        return found
+    if hasattr(os, "geteuid") and os.geteuid() == 0 and shutil.which("apt-get"):
+        os.environ["DEBIAN_FRONTEND"] = "noninteractive"
+        run("apt-get", "update", "-qq")
+        run("apt-get", "install", "-y", "-qq", "--no-install-recommends", "chromium", "fonts-liberation")
+        return shutil.which("chromium") or sys.exit("Debian's chromium package gave no chromium.")
+    run(PYTHON, "-m", "playwright", "install", "chromium")
+    return ""  # Playwright knows where its own is
+
+
+def test(pytest_arguments: list[str]) -> None:
+    npm = shutil.which("npm") or sys.exit("The tests need npm. Install Node.js 20 or later.")
+    install("dev")
+    if not (ROOT / "node_modules").is_dir():
+        (ENVIRONMENT / "npm.stamp").unlink(missing_ok=True)
+    once("npm", ["package-lock.json"], [npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund"])
+    os.environ["CALIBRATION_CHROMIUM"] = find_chromium()
+    run(PYTHON, "-m", "ruff", "check", ".")
+    run(PYTHON, "-m", "ruff", "format", "--check", ".")
+    run(PYTHON, "-m", "mypy", "--strict")
+    run(PROGRAMS / "lint-imports", "--no-cache")
+    run(npm, "run", "--silent", "lint")
+    run(PYTHON, "-m", "pytest", *(pytest_arguments or ["-n", "2"]))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("command", choices=["serve", "dist", "test"])
+    parser.add_argument("arguments", nargs=argparse.REMAINDER)
+    chosen = parser.parse_args()
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Calibration Ledger needs Python 3.11 or later.")
+    if chosen.command == "test":
+        test(chosen.arguments)
+        return
+    install("run")
+    if chosen.command == "serve":
+        command = [str(PYTHON), "-m", "calibration_core", "serve", *chosen.arguments]
+    else:
+        dist = argparse.ArgumentParser(prog="build.py dist")
+        dist.add_argument("-o", "--output", type=Path, default=ROOT / "dist", metavar="DIR")
+        folder = dist.parse_args(chosen.arguments).output.resolve()
+        command = [str(PYTHON), "-m", "calibration_core.publish.site", str(folder)]
+    if os.name == "nt":
+        run(*command)
+    else:
+        os.execv(PYTHON, command)  # so that stopping this process stops the server
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,117 @@
+"""Write the synthetic demos. Every row is simulated from a fixed seed: nobody made these calls."""
+
+import json
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, timedelta
+from pathlib import Path
+from random import Random
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+COACH_CLAIMS = (
+    "You will sleep over 7 hours",
+    "Resting heart rate will fall",
+    "You will reach 10k steps",
+    "Recovery will be above 60%",
+    "You will finish the workout",
+    "You will be in bed by 11",
+    "Stress will be lower",
+    "You will skip the morning run",
+)
+INVESTOR_CLAIMS = {
+    "stocks": ("Company {} beats the index", "Company {} raises its dividend"),
+    "rates": ("Central bank {} holds its rate", "Country {}’s bond yield rises"),
+    "commodities": ("Metal {} closes higher", "Crop {} closes lower"),
+}
+TASKS = ("Search", "Billing", "Sign-in", "Export", "Import", "Alerts", "Reports", "Onboarding")
+CHANGES = ("A shorter sign-up", "A free trial", "Weekly digests", "Saved searches", "Annual plans")
+METRICS = ("activation", "retention", "conversion", "referrals")
+
+
+def pick(draw: Random, items: Sequence[Item]) -> Item:
+    """Only `random()` is promised to repeat in every version of Python."""
+    return items[int(draw.random() * len(items))]
+
+
+def bell(draw: Random) -> float:
+    return math.fsum(draw.random() for _ in range(12)) - 6
+
+
+def outcome(draw: Random, stated: int, share_earned: float) -> str:
+    """The real chance is only a share as far from 50% as the stated one."""
+    return "yes" if 100 * draw.random() < 50 + share_earned * (stated - 50) else "no"
+
+
+def coach() -> Iterator[Iterable[object]]:
+    draw = Random(7)
+    yield "date", "claim", "confidence", "outcome"
+    for day in range(96):
+        stated = pick(draw, (10, 10, 20, 30, 40, 60, 70, 70, 80, 80, 90, 90, 90, 90))
+        result = outcome(draw, stated, 0.4) if day < 92 else "pending"
+        yield date(2025, 3, 1) + timedelta(day), pick(draw, COACH_CLAIMS), f"{stated}%", result
+
+
+def investor() -> Iterator[Iterable[object]]:
+    draw = Random(3)
+    yield "made", "due", "domain", "claim", "probability", "outcome"
+    for number in range(720):
+        made = date(2023, 1, 2) + timedelta(number * 3 // 2)
+        days = pick(draw, (7, 7, 30, 30, 90, 365, 365))
+        domain = pick(draw, list(INVESTOR_CLAIMS))
+        stated = pick(draw, (5, 10, 20, 30, 70, 80, 80, 90, 90, 95))
+        earned = 0.65 + 0.65 * number / 720 - 0.5 * (domain == "stocks") - 0.5 * (days == 365)
+        due = made + timedelta(days)
+        is_open = due > date(2026, 1, 15) or number in (690, 701)
+        claim = pick(draw, INVESTOR_CLAIMS[domain]).format(chr(ord("A") + number % 26))
+        result = outcome(draw, stated, min(earned, 1.05))
+        yield made, due, domain, claim, f"{stated}%", "" if is_open else result
+
+
+def estimates() -> Iterator[Iterable[object]]:
+    draw = Random(2)
+    yield "claim", "range", "confidence", "actual"
+    for number in range(44):
+        centre = pick(draw, (4, 6, 8, 10, 12, 16))
+        half = centre / 4
+        actual = round(centre + half * (0.2 + 1.15 * bell(draw)), 1)
+        claim = f"{TASKS[number % len(TASKS)]} phase {number // len(TASKS) + 1}"
+        yield claim, f"{centre - half:g}-{centre + half:g} wks", "90%", actual if number < 40 else ""
+
+
+def hypotheses() -> Iterator[Iterable[object]]:
+    draw = Random(5)
+    yield "hypothesis", "owner", "confidence", "outcome", "resolved", "private", "disagree"
+    for number in range(90):
+        level = pick(draw, (1, 2, 3, 3, 4, 4, 5))
+        came_true = draw.random() < 0.1 + 0.13 * level
+        mark = pick(draw, ("HELD", "HELD", "WRONG_MAGNITUDE")) if came_true else "BROKE"
+        mark = "" if number >= 85 else "INCONCLUSIVE" if draw.random() < 0.14 else mark
+        owner = "PM E" if number % 25 == 3 else f"PM {pick(draw, 'ABCD')}"
+        claim = f"{pick(draw, CHANGES)} will lift {pick(draw, METRICS)} by {pick(draw, (2, 5, 10))}%"
+        resolved = date(2025, 10, 1) + timedelta(number * 10 // 3) if mark else ""
+        flags = ("yes" if draw.random() < rate else "no" for rate in (0.06, 0.08))
+        yield claim, owner, f"C{level}", mark, resolved, *flags
+
+
+def gates() -> Iterator[str]:
+    draw = Random(4)
+    habits = {"architecture": (88, 6, 77), "security": (77, 8, 58), "code_review": (77, 8, 66), "acceptance": (80, 9, 0)}
+    for number in range(40):
+        for gate, (mean, spread, bad_below) in habits.items():
+            score = min(100, round(mean + spread * bell(draw)))
+            result = "reverted" if score < bad_below else "merged"
+            record = {"gate": gate, "score": score, "sprint": number // 10 + 1}
+            yield json.dumps(record | ({"outcome": result} if number < 34 else {}))
+
+
+def ledgers() -> dict[str, str]:
+    tables = {"coach.csv": coach, "investor.csv": investor, "estimates.csv": estimates, "hypotheses.csv": hypotheses}
+    lines = {name: [",".join(map(str, row)) for row in rows()] for name, rows in tables.items()}
+    return {name: "\n".join([*rows, ""]) for name, rows in {**lines, "gates.jsonl": list(gates())}.items()}
+
+
+if __name__ == "__main__":
+    for name, text in ledgers().items():
+        Path(__file__).with_name(name).write_bytes(text.encode())

@@ -1,0 +1,171 @@
+// The main page: whatever the visitor types, pastes, drops or picks becomes the current input.
+import { hostedInput, inputFromAddress, namesLedger } from "./address.js";
+import { patched, wireControls } from "./controls.js";
+import { clearDraft, loadDraft, saveDraft } from "./draft.js";
+import { ask, cancel, start } from "./engine.js";
+import { inputOfText, LARGEST_SHOWN, readFiles, save } from "./files.js";
+import { keepForOffline } from "./offline.js";
+import { askAboutReport, showFirstScreen, showGraded, showProblem, showWorking } from "./results.js";
+import { wireSharing } from "./share.js";
+import { setRemark } from "./status.js";
+
+const byId = (id) => document.getElementById(id);
+const [box, picker, label] = ["ledger", "demo", "label"].map(byId);
+const DOWNLOADS = { json: "report.json", markdown: "report.md", html: "report.html", csv: "ledger.csv" };
+const demoLabel = (option) => ["Demo", option.dataset.provenance];
+const firstDemo = { text: box.defaultValue, options: {}, label: demoLabel(picker.options[1]), demo: picker.options[1].value };
+
+// An input with a `label` is a demo or someone else's, and never becomes the draft unless edited.
+let current = firstDemo;
+let setAside = null;
+let loading = null;
+
+const isEmpty = (input) => !input.files && !input.text.trim();
+
+function use(input, { isTyped = false } = {}) {
+  loading = null;
+  const isReplacement = input.files !== current.files || (!isTyped && input.text !== current.text);
+  if (isReplacement && !current.label && !isEmpty(current)) setAside = current;
+  current = input;
+  if (!isTyped && box.value !== input.text) box.value = input.text;
+  if (!input.label) keep(input);
+  if (!input.isFromAddress && namesLedger()) history.replaceState(null, "", location.pathname);
+  describe(input);
+  if (isEmpty(input) || input === firstDemo) showFirstScreen(firstDemo, { withReading: input === firstDemo });
+  else showGraded(input);
+}
+
+function keep(input) {
+  if (isEmpty(input)) clearDraft();
+  const isKept = isEmpty(input) || saveDraft(input);
+  setRemark(isKept ? "" : "This ledger could not be kept as a draft, so a reload would drop it.");
+}
+
+function describe(input) {
+  const words = isEmpty(input) ? firstDemo.label : input.label;
+  label.hidden = !words;
+  [label.firstElementChild.textContent, label.lastElementChild.textContent] = words ?? ["", ""];
+  picker.value = input.demo ?? "";
+  const files = Object.entries(input.files ?? {}).map(([name, bytes]) => `${name} (${Math.ceil(bytes.length / 1000).toLocaleString("en")} kB)`);
+  Object.assign(byId("attached"), { hidden: !input.files, textContent: `Reading ${files.join(", ")}` });
+  box.hidden = Boolean(input.files);
+  byId("restore").hidden = !setAside;
+}
+
+/** For an input that takes time to arrive. Anything that the visitor does meanwhile wins. */
+async function load(fetchInput) {
+  loading = fetchInput;
+  showWorking();
+  try {
+    const input = await fetchInput();
+    if (loading === fetchInput) use(input);
+  } catch (error) {
+    if (loading !== fetchInput) return;
+    label.hidden = true;
+    showProblem(error.message);
+  }
+}
+
+async function demoInput(option) {
+  const { file, source, options } = option.dataset;
+  const input = await hostedInput(source ?? file);
+  return { ...input, source, options: JSON.parse(options), label: demoLabel(option), demo: option.value };
+}
+
+const openAddress = () => load(async () => ({ ...(await inputFromAddress()), isFromAddress: true }));
+
+/** A paste over everything, or over a demo, is a new ledger: the old choices must not apply. */
+function paste(event) {
+  const { clipboardData: clipboard } = event;
+  const text = clipboard.getData("text/plain");
+  if (!text && !clipboard.files.length) return;
+  const isWhole = current.label || box.selectionEnd - box.selectionStart === box.value.length;
+  const [before, after] = isWhole ? ["", ""] : [box.value.slice(0, box.selectionStart), box.value.slice(box.selectionEnd)];
+  const options = isWhole ? {} : current.options;
+  const html = clipboard.getData("text/html");
+  const hasStructure = /<(?:li|s|del|strike|b|strong|i|em)\b|line-through|font-weight/i.test(html) && html.length < 5 * LARGEST_SHOWN;
+  if (text && !isWhole && !hasStructure && text.length <= LARGEST_SHOWN) return;
+  event.preventDefault();
+  if (!text) return load(() => readFiles(clipboard.files));
+  const pasted = (middle) => ({ ...inputOfText(before + middle + after, "pasted text"), options });
+  use(pasted(text));
+  if (!hasStructure) return;
+  // Formatting can be the outcome, so the plain text is not graded until Python has looked.
+  const [plain, earlier] = [current, setAside];
+  load(async () => {
+    const { text: markdown } = await ask({ action: "rich_text", html });
+    if (current === plain) [current, setAside] = [{ text: "", options }, earlier];
+    return markdown ? pasted(markdown) : plain;
+  });
+}
+
+function typed() {
+  const options = current.label && !current.isFromAddress ? {} : current.options;
+  use({ text: box.value, options: box.value.trim() ? options : {} }, { isTyped: true });
+}
+
+function choose(patch) {
+  const base = isEmpty(current) ? firstDemo : current;
+  use({ ...base, options: patched(base.options, patch) });
+}
+
+box.addEventListener("input", typed);
+box.addEventListener("paste", paste);
+picker.addEventListener("change", () => {
+  const [option] = picker.selectedOptions;
+  if (option.value) load(() => demoInput(option));
+});
+byId("pick").addEventListener("click", () => byId("file").click());
+byId("file").addEventListener("change", async ({ target }) => {
+  if (target.files.length) await load(() => readFiles(target.files));
+  target.value = "";
+});
+byId("clear").addEventListener("click", () => {
+  // Clearing a demo or a link must not take the visitor's own draft with it.
+  use({ text: "", options: {}, label: setAside && current.label });
+  box.focus();
+});
+byId("restore").addEventListener("click", () => {
+  const earlier = setAside;
+  setAside = null;
+  use(earlier);
+});
+byId("cancel").addEventListener("click", cancel);
+byId("retry").addEventListener("click", () => {
+  if (namesLedger() && !current.isFromAddress) openAddress();
+  else use(current);
+  start().catch(() => {});
+});
+byId("downloads").addEventListener("click", async ({ target: { dataset: { format } } }) => {
+  const reply = format && (await askAboutReport({ action: "download", format, title: current.title }));
+  if (reply) save(`calibration-${DOWNLOADS[format]}`, reply.text);
+});
+for (const type of ["dragover", "dragleave", "drop"]) {
+  addEventListener(type, (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    document.body.classList.toggle("dropping", type === "dragover");
+    if (type === "drop" && event.dataTransfer.files.length) load(() => readFiles(event.dataTransfer.files));
+  });
+}
+addEventListener("hashchange", () => namesLedger() && openAddress());
+wireControls(document.querySelector("main"), { choose, askAboutReport });
+wireSharing({ currentInput: () => current, askAboutReport });
+
+// A failure to start is announced by the engine itself.
+start().then(keepForOffline, () => {});
+const draft = loadDraft();
+if (namesLedger()) {
+  setAside = draft;
+  current = { text: "", options: {}, label: ["", ""] };
+  box.value = "";
+  byId("restore").hidden = !draft;
+  label.hidden = true;
+  for (const id of ["report", "understood", "toolbar"]) byId(id).textContent = id === "report" ? "Opening the shared ledger…" : "";
+  openAddress();
+} else if (box.value !== box.defaultValue) {
+  setAside = draft; // someone was typing before this script arrived
+  typed();
+} else {
+  use(draft ?? firstDemo);
+}

@@ -1,0 +1,144 @@
+// The Python worker: starts it, queues requests for it, and replaces it when it dies.
+const asset = (path) => new URL(`../${path}`, import.meta.url).href;
+const RUNTIME_BYTES = 13e6;
+const SILENCE_MS = 30_000;
+
+/** Emits "status" with `{ status: "loading" | "ready" | "failed", progress, message }`. */
+export const engine = new EventTarget();
+export class Cancelled extends Error {}
+
+let running = null;
+let queue = Promise.resolve();
+
+const announce = (detail) => engine.dispatchEvent(new CustomEvent("status", { detail }));
+
+/** Resolves once Python is ready, to an object that stands for this one life of the worker. */
+export function start() {
+  running ??= launch();
+  return running.ready;
+}
+
+/** `files` maps names to bytes. Requests are answered one at a time, in order. */
+export function ask(request, files = {}) {
+  const reply = queue.then(() => exchange(request, files));
+  queue = reply.catch(() => {});
+  return reply;
+}
+
+export function cancel() {
+  running?.stop(new Cancelled());
+}
+
+async function exchange(request, files) {
+  const life = await start();
+  for (const tried = new Set(); ; ) {
+    for (const [name, bytes] of Object.entries(files)) await life.call("attach", name, bytes);
+    const reply = JSON.parse(await life.call("answer", JSON.stringify(request)));
+    if (!reply.needs) return reply;
+    if (tried.has(reply.needs)) throw new Error(`The ${reply.needs} library did not load.`);
+    tried.add(reply.needs);
+    await life.call("install", reply.needs, await fetchBytes(`python/${reply.needs}.zip`));
+  }
+}
+
+async function fetchBytes(path) {
+  const response = await fetch(asset(path)).catch(() => null);
+  if (!response?.ok) throw new Error(`${path.split("/").pop()} could not be fetched`);
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+function launch() {
+  const life = { worker: null };
+  // Calls in flight never settle once a worker is gone, so each one races its end.
+  const ended = new Promise((_, reject) => {
+    life.stop = (reason) => {
+      if (running === life) running = null;
+      life.worker?.terminate();
+      reject(reason);
+    };
+  });
+  ended.catch(() => {});
+  life.call = async (name, ...values) => {
+    try {
+      return await Promise.race([life.worker.sync[name](...values), ended]);
+    } catch (error) {
+      const reason = error instanceof Cancelled ? error : crash(error);
+      life.stop(reason);
+      throw reason;
+    }
+  };
+  life.ready = Promise.race([boot(life), ended]).then(
+    () => {
+      announce({ status: "ready" });
+      return life;
+    },
+    (error) => {
+      if (error instanceof Cancelled) throw error;
+      life.stop(error);
+      const message = `Python could not be loaded: ${error.message}.`;
+      announce({ status: "failed", message });
+      throw new Error(message);
+    },
+  );
+  return life;
+}
+
+function crash(error) {
+  const lastLine = String(error?.message ?? error).trim().split("\n").pop();
+  const cause = /memory/i.test(lastLine) ? "ran out of memory" : `stopped (${lastLine})`;
+  return new Error(`Python ${cause}. It will restart for the next request.`);
+}
+
+async function boot(life) {
+  let received = 0;
+  let watchdog;
+  const heard = () => {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(() => life.stop(new Error("it stopped responding")), SILENCE_MS);
+    announce({ status: "loading", progress: Math.min(0.95, received / RUNTIME_BYTES) });
+  };
+  heard();
+  try {
+    const [scorer] = await Promise.all([
+      fetchBytes("python/calibration_core.zip"),
+      spawn(life, ({ bytes, failure }) => {
+        if (failure) return life.stop(new Error(failure));
+        received += bytes;
+        if (running === life && watchdog) heard();
+      }),
+    ]);
+    await life.call("install", "calibration_core", scorer);
+  } finally {
+    clearTimeout(watchdog);
+    watchdog = null;
+  }
+}
+
+async function spawn(life, onNews) {
+  if (typeof WebAssembly === "undefined") throw new Error("this browser has WebAssembly turned off");
+  // Without this element, PyScript turns to its CDN when a worker fails to start.
+  if (!document.querySelector("py-config")) {
+    const config = document.createElement("py-config");
+    config.setAttribute("src", asset("pyscript.toml"));
+    config.hidden = true;
+    document.body.append(config);
+  }
+  const { hooks } = await import("../vendor/pyscript/core.js");
+  // PyScript's one default hook needs 'unsafe-eval', and serves only pyscript.fs.
+  hooks.worker.onBeforeRunAsync.clear();
+  const script = Object.assign(document.createElement("script"), { type: "py" });
+  script.setAttribute("src", asset("pages/worker.py"));
+  script.setAttribute("worker", "");
+  life.worker = await new Promise((resolve) => {
+    hooks.main.onWorker.add(function take(_, worker) {
+      hooks.main.onWorker.delete(take);
+      resolve(worker);
+    });
+    document.body.append(script);
+  });
+  script.remove();
+  if (running !== life) life.worker.terminate();
+  life.worker.addEventListener("message", ({ data }) => data?.calibrationStartUp && onNews(data.calibrationStartUp));
+  life.worker.addEventListener("error", (event) => life.stop(new Error(event.message ?? "the worker failed")));
+  await life.worker.ready;
+}

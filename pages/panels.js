@@ -1,0 +1,53 @@
+// Puts Python's HTML into the page, and keeps the reader's place: tab, drawers, scroll and focus.
+import { drawPlots, erasePlots } from "./plots.js";
+import { makeSortable } from "./sorting.js";
+
+export function fill(panel, html) {
+  const ids = (selector) => [...panel.querySelectorAll(selector)].map((element) => element.id);
+  const again = (id) => (id ? panel.querySelector(`#${CSS.escape(id)}`) : null);
+  const tabs = ids('[role="tab"][data-chosen][aria-selected="true"]');
+  const drawers = ids("details[open]");
+  const focused = panel.contains(document.activeElement) && document.activeElement.id;
+  const scrolled = again("preview")?.scrollLeft;
+  erasePlots(panel);
+  panel.innerHTML = html;
+  for (const tab of tabs.map(again)) if (tab) selectTab(tab);
+  for (const drawer of drawers.map(again)) if (drawer) drawer.open = true;
+  again("preview")?.scrollTo(scrolled ?? 0, 0);
+  again(focused)?.focus({ preventScroll: true });
+  return enliven(panel);
+}
+
+export function enliven(panel) {
+  makeSortable(panel);
+  return drawPlots(panel);
+}
+
+function selectTab(chosen) {
+  chosen.dataset.chosen = "";
+  for (const tab of chosen.parentElement.children) {
+    tab.setAttribute("aria-selected", tab === chosen);
+    tab.tabIndex = tab === chosen ? 0 : -1;
+    document.getElementById(tab.getAttribute("aria-controls")).hidden = tab !== chosen;
+  }
+}
+
+function openTab(tab) {
+  selectTab(tab);
+  tab.focus();
+  drawPlots(tab.closest(".tabs"));
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (target.matches?.('[role="tab"]')) openTab(target);
+});
+
+document.addEventListener("keydown", (event) => {
+  if (!event.target.matches?.('[role="tab"]')) return;
+  const tabs = [...event.target.parentElement.children];
+  const at = tabs.indexOf(event.target);
+  const next = { ArrowLeft: at - 1, ArrowRight: (at + 1) % tabs.length, Home: 0, End: -1 }[event.key];
+  if (next === undefined) return;
+  event.preventDefault();
+  openTab(tabs.at(next));
+});

@@ -1,0 +1,44 @@
+// The line under the text box: Python's start-up, long work, and anything that went wrong.
+import { engine } from "./engine.js";
+
+const line = document.getElementById("engine");
+const [bar, words, cancelButton, retryButton] = line.children;
+const PATIENCE_MS = 400;
+let timer;
+let remark = "";
+
+function show(status, text, progress) {
+  line.dataset.status = status;
+  if (words.textContent !== text) words.textContent = text;
+  bar.hidden = status !== "loading" && status !== "busy";
+  if (progress === undefined) bar.removeAttribute("value");
+  else bar.value = progress;
+  cancelButton.hidden = status !== "busy";
+  retryButton.hidden = status !== "failed";
+}
+
+export function showBusy() {
+  clearTimeout(timer);
+  timer = setTimeout(() => show("busy", "Grading…"), PATIENCE_MS);
+}
+
+export function showIdle() {
+  clearTimeout(timer);
+  show("ready", remark || "Python is ready, and results follow as you type.");
+}
+
+export function showFailure(message) {
+  clearTimeout(timer);
+  show("failed", message);
+}
+
+/** Something to say whenever the line is otherwise idle. */
+export function setRemark(text) {
+  remark = text;
+}
+
+engine.addEventListener("status", ({ detail: { status, progress, message } }) => {
+  if (status === "loading") show(status, "Loading Python. You can type already.", progress);
+  else if (status === "failed") showFailure(message);
+  else showIdle();
+});
