@@ -95,3 +95,42 @@ def p_value(value: float | None) -> str:
     if value is None:
         return "unknown"
     return "<0.0001" if value < 1e-4 else f"{value:.3g}"
+
+
+def amount(value: float | None, unit: str | None = None) -> str:
+    """A quantity to as many digits as it has, up to ten.
+
+    >>> amount(1500000, "$"), amount(-2.5, "%"), amount(7.25, "weeks")
+    ('$1,500,000', '−2.5%', '7.25 weeks')
+    """
+    if value is None:
+        return ""
+    digits = f"{abs(value):,.0f}" if 1e10 <= abs(value) < 1e16 else f"{abs(value):,.10g}"
+    sign = "−" * (value < 0)
+    if unit and unit in "$€£¥₹":
+        return f"{sign}{unit}{digits}"
+    return f"{sign}{digits}{'' if unit in (None, '', '%') else ' '}{unit or ''}"
+
+
+def span(low: float | None, high: float | None, unit: str | None = None) -> str:
+    """
+    >>> span(8, 11, "weeks"), span(None, 1.5), span(1, 2, "$")
+    ('8 to 11 weeks', 'up to 1.5', '$1 to $2')
+    """
+    if low is None:
+        return "" if high is None else f"up to {amount(high, unit)}"
+    if high is None:
+        return f"at least {amount(low, unit)}"
+    return f"{amount(low, unit if unit and unit in '$€£¥₹' else None)} to {amount(high, unit)}"
+
+
+def by_chance(p_value: float) -> str:
+    """
+    >>> by_chance(0.0231), by_chance(0.0000001)
+    ('about 1 time in 43', 'less than 1 time in 10,000')
+    """
+    if p_value < 1e-4:
+        return "less than 1 time in 10,000"
+    if p_value > 0.4:
+        return "about half the time or more"
+    return f"about 1 time in {round(float(f'{1 / p_value:.2g}')):,}"

@@ -26,7 +26,11 @@ class Day(NamedTuple):
 def load_days() -> list[Day]:
     with Path(data.seattle_weather.filepath).open(newline="", encoding="utf-8") as file:
         return [
-            Day(date.fromisoformat(row["date"].replace("/", "-")), float(row["precipitation"]) > 0, float(row["temp_max"]))
+            Day(
+                date.fromisoformat(row["date"].replace("/", "-")),
+                float(row["precipitation"]) > 0,
+                float(row["temp_max"]),
+            )
             for row in csv.DictReader(file)
         ]
 
@@ -47,12 +51,16 @@ def last_whole_year(past: Sequence[Day]) -> list[Day]:
 
 
 def after_days_like_today(past: Sequence[Day]) -> list[Day]:
-    return [after for day, after in zip(past, past[1:], strict=False) if day.rained == past[-1].rained]
+    return [
+        after for day, after in zip(past, past[1:], strict=False) if day.rained == past[-1].rained
+    ]
 
 
 # Each is handed the days up to today, and never the day that it forecasts.
 FORECASTERS: dict[str, Callable[[Sequence[Day]], float]] = {
-    "Today and season": lambda past: rain_rate([d for d in after_days_like_today(past) if in_season(d, past[-1])]),
+    "Today and season": lambda past: rain_rate(
+        [d for d in after_days_like_today(past) if in_season(d, past[-1])]
+    ),
     "Today only": lambda past: rain_rate(after_days_like_today(past)),
     "Season only": lambda past: rain_rate([day for day in past if in_season(day, past[-1])]),
     "Last year’s rate": lambda past: rain_rate(last_whole_year(past)),
@@ -64,7 +72,9 @@ def temperature_range(past: Sequence[Day], level: float) -> tuple[float, float]:
     year = past[-366:]
     changes = sorted(after.high - day.high for day, after in zip(year, year[1:], strict=False))
     outside = math.floor(len(changes) * (1 - level) / 2)
-    return round(past[-1].high + changes[outside], 1), round(past[-1].high + changes[-1 - outside], 1)
+    return round(past[-1].high + changes[outside], 1), round(
+        past[-1].high + changes[-1 - outside], 1
+    )
 
 
 def occasions(days: Sequence[Day]) -> Iterator[tuple[Sequence[Day], Day]]:
@@ -74,13 +84,30 @@ def occasions(days: Sequence[Day]) -> Iterator[tuple[Sequence[Day], Day]]:
 def ledgers(days: Sequence[Day]) -> dict[str, str]:
     def rain(header: str, *names: str) -> str:
         rows = [
-            ",".join([str(past[-1].date), f"Rain on {day.date}", *(f"{FORECASTERS[name](past):.0%}" for name in names), "yes" if day.rained else "no"])
+            ",".join(
+                [
+                    str(past[-1].date),
+                    f"Rain on {day.date}",
+                    *(f"{FORECASTERS[name](past):.0%}" for name in names),
+                    "yes" if day.rained else "no",
+                ]
+            )
             for past, day in occasions(days)
         ]
         return "\n".join([f"made,claim,{header},outcome", *rows, ""])
 
     ranges = [
-        ",".join(map(str, [f"High on {day.date} (°C)", *temperature_range(past, 0.5), *temperature_range(past, 0.9), day.high]))
+        ",".join(
+            map(
+                str,
+                [
+                    f"High on {day.date} (°C)",
+                    *temperature_range(past, 0.5),
+                    *temperature_range(past, 0.9),
+                    day.high,
+                ],
+            )
+        )
         for past, day in occasions(days)
         if day.date.weekday() == 0
     ]
@@ -88,7 +115,9 @@ def ledgers(days: Sequence[Day]) -> dict[str, str]:
         "seattle-skilful.csv": rain("probability", "Today and season"),
         "seattle-base-rate.csv": rain("probability", "Last year’s rate"),
         "seattle-scoreboard.csv": rain(",".join(FORECASTERS), *FORECASTERS),
-        "seattle-temperature.csv": "\n".join(["claim,ci_50_low,ci_50_high,ci_90_low,ci_90_high,actual", *ranges, ""]),
+        "seattle-temperature.csv": "\n".join(
+            ["claim,ci_50_low,ci_50_high,ci_90_low,ci_90_high,actual", *ranges, ""]
+        ),
     }
 
 

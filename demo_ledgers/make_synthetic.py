@@ -45,11 +45,11 @@ def outcome(draw: Random, stated: int, share_earned: float) -> str:
 
 
 def coach() -> Iterator[Iterable[object]]:
-    draw = Random(7)
+    draw = Random(11)
     yield "date", "claim", "confidence", "outcome"
-    for day in range(96):
-        stated = pick(draw, (10, 10, 20, 30, 40, 60, 70, 70, 80, 80, 90, 90, 90, 90))
-        result = outcome(draw, stated, 0.4) if day < 92 else "pending"
+    for day in range(300):
+        stated = pick(draw, (10, 10, 20, 20, 30, 40, 60, 70, 70, 80, 80, 90, 90, 90))
+        result = outcome(draw, stated, 0.4) if day < 294 else "pending"
         yield date(2025, 3, 1) + timedelta(day), pick(draw, COACH_CLAIMS), f"{stated}%", result
 
 
@@ -77,7 +77,12 @@ def estimates() -> Iterator[Iterable[object]]:
         half = centre / 4
         actual = round(centre + half * (0.2 + 1.15 * bell(draw)), 1)
         claim = f"{TASKS[number % len(TASKS)]} phase {number // len(TASKS) + 1}"
-        yield claim, f"{centre - half:g}-{centre + half:g} wks", "90%", actual if number < 40 else ""
+        yield (
+            claim,
+            f"{centre - half:g}-{centre + half:g} wks",
+            "90%",
+            actual if number < 40 else "",
+        )
 
 
 def hypotheses() -> Iterator[Iterable[object]]:
@@ -89,7 +94,9 @@ def hypotheses() -> Iterator[Iterable[object]]:
         mark = pick(draw, ("HELD", "HELD", "WRONG_MAGNITUDE")) if came_true else "BROKE"
         mark = "" if number >= 85 else "INCONCLUSIVE" if draw.random() < 0.14 else mark
         owner = "PM E" if number % 25 == 3 else f"PM {pick(draw, 'ABCD')}"
-        claim = f"{pick(draw, CHANGES)} will lift {pick(draw, METRICS)} by {pick(draw, (2, 5, 10))}%"
+        claim = (
+            f"{pick(draw, CHANGES)} will lift {pick(draw, METRICS)} by {pick(draw, (2, 5, 10))}%"
+        )
         resolved = date(2025, 10, 1) + timedelta(number * 10 // 3) if mark else ""
         flags = ("yes" if draw.random() < rate else "no" for rate in (0.06, 0.08))
         yield claim, owner, f"C{level}", mark, resolved, *flags
@@ -97,7 +104,12 @@ def hypotheses() -> Iterator[Iterable[object]]:
 
 def gates() -> Iterator[str]:
     draw = Random(4)
-    habits = {"architecture": (88, 6, 77), "security": (77, 8, 58), "code_review": (77, 8, 66), "acceptance": (80, 9, 0)}
+    habits = {
+        "architecture": (88, 6, 77),
+        "security": (77, 8, 58),
+        "code_review": (77, 8, 66),
+        "acceptance": (80, 9, 0),
+    }
     for number in range(40):
         for gate, (mean, spread, bad_below) in habits.items():
             score = min(100, round(mean + spread * bell(draw)))
@@ -107,9 +119,17 @@ def gates() -> Iterator[str]:
 
 
 def ledgers() -> dict[str, str]:
-    tables = {"coach.csv": coach, "investor.csv": investor, "estimates.csv": estimates, "hypotheses.csv": hypotheses}
+    tables = {
+        "coach.csv": coach,
+        "investor.csv": investor,
+        "estimates.csv": estimates,
+        "hypotheses.csv": hypotheses,
+    }
     lines = {name: [",".join(map(str, row)) for row in rows()] for name, rows in tables.items()}
-    return {name: "\n".join([*rows, ""]) for name, rows in {**lines, "gates.jsonl": list(gates())}.items()}
+    return {
+        name: "\n".join([*rows, ""])
+        for name, rows in {**lines, "gates.jsonl": list(gates())}.items()
+    }
 
 
 if __name__ == "__main__":

@@ -3,7 +3,8 @@ import { ask } from "./engine.js";
 import { inputOf, inputOfText } from "./files.js";
 import { fetchHosted } from "./hosted.js";
 
-export const namesLedger = () => location.hash.startsWith("#ledger") || new URLSearchParams(location.search).has("src");
+export const namesLedger = () =>
+  location.hash.startsWith("#ledger") || new URLSearchParams(location.search).has("src");
 
 export async function inputFromAddress() {
   if (location.hash.startsWith("#ledger")) {
@@ -16,7 +17,12 @@ export async function inputFromAddress() {
   const options = parseOptions(query.get("options") ?? "{}");
   const input = await hostedInput(query.get("src"));
   const title = query.get("title") ?? "";
-  return { ...input, options, title, label: [title || "Hosted", `Graded just now from ${input.source}`] };
+  return {
+    ...input,
+    options,
+    title,
+    label: [title || "Hosted", `Graded just now from ${input.source}`],
+  };
 }
 
 export async function hostedInput(address) {

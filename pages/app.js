@@ -1,23 +1,41 @@
 // The main page: whatever the visitor types, pastes, drops or picks becomes the current input.
 import { hostedInput, inputFromAddress, namesLedger } from "./address.js";
+import { wireBet } from "./bet.js";
 import { patched, wireControls } from "./controls.js";
 import { clearDraft, loadDraft, saveDraft } from "./draft.js";
 import { ask, cancel, start } from "./engine.js";
 import { inputOfText, LARGEST_SHOWN, readFiles, save } from "./files.js";
 import { keepForOffline } from "./offline.js";
-import { askAboutReport, showFirstScreen, showGraded, showProblem, showWorking } from "./results.js";
+import {
+  askAboutReport,
+  showFirstScreen,
+  showGraded,
+  showProblem,
+  showWorking,
+} from "./results.js";
 import { wireSharing } from "./share.js";
 import { setRemark } from "./status.js";
 
 const byId = (id) => document.getElementById(id);
 const [box, picker, label] = ["ledger", "demo", "label"].map(byId);
-const DOWNLOADS = { json: "report.json", markdown: "report.md", html: "report.html", csv: "ledger.csv" };
+const DOWNLOADS = {
+  json: "report.json",
+  markdown: "report.md",
+  html: "report.html",
+  csv: "ledger.csv",
+};
 const demoLabel = (option) => ["Demo", option.dataset.provenance];
-const firstDemo = { text: box.defaultValue, options: {}, label: demoLabel(picker.options[1]), demo: picker.options[1].value };
+const firstDemo = {
+  text: box.defaultValue,
+  options: {},
+  label: demoLabel(picker.options[1]),
+  demo: picker.options[1].value,
+};
 
 // An input with a `label` is a demo or someone else's, and never becomes the draft unless edited.
 let current = firstDemo;
-let setAside = null;
+let setAside = loadDraft("earlier");
+let keptAside = setAside;
 let loading = null;
 
 const isEmpty = (input) => !input.files && !input.text.trim();
@@ -31,12 +49,15 @@ function use(input, { isTyped = false } = {}) {
   if (!input.label) keep(input);
   if (!input.isFromAddress && namesLedger()) history.replaceState(null, "", location.pathname);
   describe(input);
-  if (isEmpty(input) || input === firstDemo) showFirstScreen(firstDemo, { withReading: input === firstDemo });
+  if (isEmpty(input) || input === firstDemo)
+    showFirstScreen(firstDemo, { withReading: input === firstDemo });
   else showGraded(input);
 }
 
 function keep(input) {
   if (isEmpty(input)) clearDraft();
+  else if (setAside !== keptAside) saveDraft(setAside, "earlier");
+  keptAside = setAside;
   const isKept = isEmpty(input) || saveDraft(input);
   setRemark(isKept ? "" : "This ledger could not be kept as a draft, so a reload would drop it.");
 }
@@ -46,8 +67,13 @@ function describe(input) {
   label.hidden = !words;
   [label.firstElementChild.textContent, label.lastElementChild.textContent] = words ?? ["", ""];
   picker.value = input.demo ?? "";
-  const files = Object.entries(input.files ?? {}).map(([name, bytes]) => `${name} (${Math.ceil(bytes.length / 1000).toLocaleString("en")} kB)`);
-  Object.assign(byId("attached"), { hidden: !input.files, textContent: `Reading ${files.join(", ")}` });
+  const files = Object.entries(input.files ?? {}).map(
+    ([name, bytes]) => `${name} (${Math.ceil(bytes.length / 1000).toLocaleString("en")} kB)`,
+  );
+  Object.assign(byId("attached"), {
+    hidden: !input.files,
+    textContent: `Reading ${files.join(", ")}`,
+  });
   box.hidden = Boolean(input.files);
   byId("restore").hidden = !setAside;
 }
@@ -69,10 +95,17 @@ async function load(fetchInput) {
 async function demoInput(option) {
   const { file, source, options } = option.dataset;
   const input = await hostedInput(source ?? file);
-  return { ...input, source, options: JSON.parse(options), label: demoLabel(option), demo: option.value };
+  return {
+    ...input,
+    source,
+    options: JSON.parse(options),
+    label: demoLabel(option),
+    demo: option.value,
+  };
 }
 
-const openAddress = () => load(async () => ({ ...(await inputFromAddress()), isFromAddress: true }));
+const openAddress = () =>
+  load(async () => ({ ...(await inputFromAddress()), isFromAddress: true }));
 
 /** A paste over everything, or over a demo, is a new ledger: the old choices must not apply. */
 function paste(event) {
@@ -80,10 +113,14 @@ function paste(event) {
   const text = clipboard.getData("text/plain");
   if (!text && !clipboard.files.length) return;
   const isWhole = current.label || box.selectionEnd - box.selectionStart === box.value.length;
-  const [before, after] = isWhole ? ["", ""] : [box.value.slice(0, box.selectionStart), box.value.slice(box.selectionEnd)];
+  const [before, after] = isWhole
+    ? ["", ""]
+    : [box.value.slice(0, box.selectionStart), box.value.slice(box.selectionEnd)];
   const options = isWhole ? {} : current.options;
   const html = clipboard.getData("text/html");
-  const hasStructure = /<(?:li|s|del|strike|b|strong|i|em)\b|line-through|font-weight/i.test(html) && html.length < 5 * LARGEST_SHOWN;
+  const hasStructure =
+    /<(?:li|s|del|strike|b|strong|i|em)\b|line-through|font-weight/i.test(html) &&
+    html.length < 5 * LARGEST_SHOWN;
   if (text && !isWhole && !hasStructure && text.length <= LARGEST_SHOWN) return;
   event.preventDefault();
   if (!text) return load(() => readFiles(clipboard.files));
@@ -136,35 +173,61 @@ byId("retry").addEventListener("click", () => {
   else use(current);
   start().catch(() => {});
 });
-byId("downloads").addEventListener("click", async ({ target: { dataset: { format } } }) => {
-  const reply = format && (await askAboutReport({ action: "download", format, title: current.title }));
-  if (reply) save(`calibration-${DOWNLOADS[format]}`, reply.text);
-});
+byId("downloads").addEventListener(
+  "click",
+  async ({
+    target: {
+      dataset: { format },
+    },
+  }) => {
+    const reply =
+      format && (await askAboutReport({ action: "download", format, title: current.title }));
+    if (reply) save(`calibration-${DOWNLOADS[format]}`, reply.text);
+  },
+);
 for (const type of ["dragover", "dragleave", "drop"]) {
   addEventListener(type, (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     document.body.classList.toggle("dropping", type === "dragover");
-    if (type === "drop" && event.dataTransfer.files.length) load(() => readFiles(event.dataTransfer.files));
+    if (type === "drop" && event.dataTransfer.files.length)
+      load(() => readFiles(event.dataTransfer.files));
   });
 }
 addEventListener("hashchange", () => namesLedger() && openAddress());
-wireControls(document.querySelector("main"), { choose, askAboutReport });
+const openBet = wireBet(async (request) => {
+  // A demo takes a bet only on one of its own rows. Otherwise the result starts a new ledger.
+  const isOthers = current.label && request.row === undefined;
+  const isNew = Boolean(isOthers) || isEmpty(current) || byId("report").dataset.state === "error";
+  const reply = await (isNew ? ask({ ...request, is_new: true }) : askAboutReport(request));
+  if (!reply?.text) return false;
+  const { scale, words, outcomes, date_order, floor } = isNew ? {} : current.options;
+  const kept = Object.entries({ scale, words, outcomes, date_order, floor }).filter(
+    ([, value]) => value !== undefined,
+  );
+  use({
+    ...inputOfText(reply.text, "ledger"),
+    options: { ...Object.fromEntries(kept), kind: "intervals", columns: reply.columns },
+  });
+  return true;
+});
+wireControls(document.querySelector("main"), { choose, askAboutReport, openBet });
 wireSharing({ currentInput: () => current, askAboutReport });
 
 // A failure to start is announced by the engine itself.
 start().then(keepForOffline, () => {});
 const draft = loadDraft();
 if (namesLedger()) {
-  setAside = draft;
+  setAside = draft ?? setAside;
   current = { text: "", options: {}, label: ["", ""] };
   box.value = "";
-  byId("restore").hidden = !draft;
+  byId("restore").hidden = !setAside;
   label.hidden = true;
-  for (const id of ["report", "understood", "toolbar"]) byId(id).textContent = id === "report" ? "Opening the shared ledger…" : "";
+  for (const id of ["report", "understood", "toolbar"])
+    byId(id).textContent = id === "report" ? "Opening the shared ledger…" : "";
   openAddress();
 } else if (box.value !== box.defaultValue) {
-  setAside = draft; // someone was typing before this script arrived
+  setAside = draft ?? setAside; // someone was typing before this script arrived
   typed();
 } else {
   use(draft ?? firstDemo);

@@ -2,7 +2,7 @@
 import { fill } from "./panels.js";
 
 /** `choose(patch)` changes options. `askAboutReport(request)` resolves to a reply, or to null. */
-export function wireControls(root, { choose, askAboutReport }) {
+export function wireControls(root, { choose, askAboutReport, openBet }) {
   const latest = new WeakMap();
 
   async function answerIn(slot, request) {
@@ -13,9 +13,10 @@ export function wireControls(root, { choose, askAboutReport }) {
 
   async function act(source, request) {
     if (request.action === "choose") return choose(request.options);
-    if (request.action === "bet") return location.assign(`bet.html#${encodeURIComponent(JSON.stringify(request.start))}`);
+    if (request.action === "bet") return openBet(request);
     if (request.action === "rows") return showMore(source, request);
-    const slot = source.closest(".tabs, #understood").querySelector(":scope > .answer") ?? slotAfter(source);
+    const slot =
+      source.closest(".tabs, #understood").querySelector(":scope > .answer") ?? slotAfter(source);
     await answerIn(slot, request);
     slot.scrollIntoView({ block: "nearest" });
   }
@@ -41,11 +42,26 @@ export function wireControls(root, { choose, askAboutReport }) {
     const slot = target.closest(".prompt").querySelector(".answer");
     answerIn(slot, { ...JSON.parse(target.dataset.prompt), value: target.value });
   });
+  // A histogram can be dragged on directly. It moves the slider, which is the real control.
+  for (const type of ["pointerdown", "pointermove"]) {
+    root.addEventListener(type, ({ target, buttons, clientX }) => {
+      const plot = buttons === 1 ? target.closest(".prompt .plot") : null;
+      const slider = plot?.closest(".prompt").querySelector('[type="range"]');
+      if (!slider) return;
+      const { l: left, r: right } = JSON.parse(plot.dataset.plot).layout.margin;
+      const { x, width } = plot.getBoundingClientRect();
+      slider.value = ((clientX - x - left) / (width - left - right)) * slider.max;
+      slider.dispatchEvent(new Event("input", { bubbles: true }));
+    });
+  }
   root.addEventListener("change", ({ target }) => {
     const patch = target.selectedOptions?.[0]?.dataset.patch;
     if (patch) return choose(JSON.parse(patch));
     // A date box reports each keystroke, and redrawing it mid-year would lose the rest.
-    if (target.dataset.option && !(target.type === "date" && target === document.activeElement && isTyping)) {
+    if (
+      target.dataset.option &&
+      !(target.type === "date" && target === document.activeElement && isTyping)
+    ) {
       choose(patchOf(target));
     }
   });
@@ -59,7 +75,8 @@ export function wireControls(root, { choose, askAboutReport }) {
     if (!isTyping && target.type === "date") choose(patchOf(target));
   });
   root.addEventListener("focusout", ({ target }) => {
-    if (target.type === "date" && isTyping && target.value !== target.defaultValue) choose(patchOf(target));
+    if (target.type === "date" && isTyping && target.value !== target.defaultValue)
+      choose(patchOf(target));
   });
 }
 

@@ -8,13 +8,18 @@ const report = byId("report");
 document.documentElement.dataset.theme = new URLSearchParams(location.search).get("theme") ?? "";
 byId("check").href = `./${location.search}${location.hash}`;
 
-const tellHeight = () => parent.postMessage({ calibrationLedgerHeight: Math.ceil(document.body.getBoundingClientRect().height) }, "*");
+const tellHeight = () =>
+  parent.postMessage(
+    { calibrationLedgerHeight: Math.ceil(document.body.getBoundingClientRect().height) },
+    "*",
+  );
 new ResizeObserver(tellHeight).observe(document.body);
 addEventListener("message", ({ data }) => data === "calibrationLedgerHeight?" && tellHeight());
 addEventListener("hashchange", () => location.reload());
 
 try {
-  if (!namesLedger()) throw new Error("This frame’s address holds no ledger. It may have been cut off.");
+  if (!namesLedger())
+    throw new Error("This frame’s address holds no ledger. It may have been cut off.");
   const input = await inputFromAddress();
   const reply = await grade(input);
   if (reply.state === "error") throw new Error(reply.message);

@@ -84,7 +84,10 @@ function launch() {
 }
 
 function crash(error) {
-  const lastLine = String(error?.message ?? error).trim().split("\n").pop();
+  const lastLine = String(error?.message ?? error)
+    .trim()
+    .split("\n")
+    .pop();
   const cause = /memory/i.test(lastLine) ? "ran out of memory" : `stopped (${lastLine})`;
   return new Error(`Python ${cause}. It will restart for the next request.`);
 }
@@ -115,7 +118,8 @@ async function boot(life) {
 }
 
 async function spawn(life, onNews) {
-  if (typeof WebAssembly === "undefined") throw new Error("this browser has WebAssembly turned off");
+  if (typeof WebAssembly === "undefined")
+    throw new Error("this browser has WebAssembly turned off");
   // Without this element, PyScript turns to its CDN when a worker fails to start.
   if (!document.querySelector("py-config")) {
     const config = document.createElement("py-config");
@@ -138,7 +142,12 @@ async function spawn(life, onNews) {
   });
   script.remove();
   if (running !== life) life.worker.terminate();
-  life.worker.addEventListener("message", ({ data }) => data?.calibrationStartUp && onNews(data.calibrationStartUp));
-  life.worker.addEventListener("error", (event) => life.stop(new Error(event.message ?? "the worker failed")));
+  life.worker.addEventListener(
+    "message",
+    ({ data }) => data?.calibrationStartUp && onNews(data.calibrationStartUp),
+  );
+  life.worker.addEventListener("error", (event) =>
+    life.stop(new Error(event.message ?? "the worker failed")),
+  );
   await life.worker.ready;
 }

@@ -9,7 +9,9 @@ export async function readFiles(list) {
   if (picked.reduce((total, file) => total + file.size, 0) > MAX_BYTES) throw new Error(TOO_LARGE);
   const files = {};
   for (const file of picked) {
-    const name = Object.hasOwn(files, file.name) ? `${Object.keys(files).length + 1}-${file.name}` : file.name;
+    const name = Object.hasOwn(files, file.name)
+      ? `${Object.keys(files).length + 1}-${file.name}`
+      : file.name;
     files[name] = new Uint8Array(await file.arrayBuffer());
   }
   return inputOf(files);

@@ -10,7 +10,10 @@ export function today() {
 
 export async function grade(input) {
   held = { input, life: await start() };
-  return ask({ action: "grade", text: input.text, options: input.options, today: today() }, input.files);
+  return ask(
+    { action: "grade", text: input.text, options: input.options, today: today() },
+    input.files,
+  );
 }
 
 /** The worker may not hold this report: it was built into the page, or the worker has restarted. */

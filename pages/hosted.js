@@ -5,10 +5,22 @@ const SILENCE_MS = 30_000;
 const REQUEST = { credentials: "omit", cache: "no-store", referrerPolicy: "no-referrer" };
 // People copy the address of the page that shows a file. These give the file itself.
 const RAW_ADDRESSES = [
-  [/^https:\/\/github\.com\/([^/]+\/[^/]+)\/(?:blob|raw)\/([^?#]+).*/, "https://raw.githubusercontent.com/$1/$2"],
-  [/^https:\/\/gist\.github\.com\/([^/]+\/\w+)\/?(?:#.*)?$/, "https://gist.githubusercontent.com/$1/raw"],
-  [/^(https:\/\/docs\.google\.com\/spreadsheets\/d\/e\/[\w-]+)\/pubhtml(?:.*?(gid=\d+))?.*/, "$1/pub?output=csv&$2"],
-  [/^(https:\/\/docs\.google\.com\/spreadsheets\/d\/[\w-]+)\/edit(?:.*?(gid=\d+))?.*/, "$1/export?format=csv&$2"],
+  [
+    /^https:\/\/github\.com\/([^/]+\/[^/]+)\/(?:blob|raw)\/([^?#]+).*/,
+    "https://raw.githubusercontent.com/$1/$2",
+  ],
+  [
+    /^https:\/\/gist\.github\.com\/([^/]+\/\w+)\/?(?:#.*)?$/,
+    "https://gist.githubusercontent.com/$1/raw",
+  ],
+  [
+    /^(https:\/\/docs\.google\.com\/spreadsheets\/d\/e\/[\w-]+)\/pubhtml(?:.*?(gid=\d+))?.*/,
+    "$1/pub?output=csv&$2",
+  ],
+  [
+    /^(https:\/\/docs\.google\.com\/spreadsheets\/d\/[\w-]+)\/edit(?:.*?(gid=\d+))?.*/,
+    "$1/export?format=csv&$2",
+  ],
 ];
 
 export async function fetchHosted(address) {
@@ -21,15 +33,22 @@ export async function fetchHosted(address) {
   };
   heard();
   try {
-    const response = await fetch(url, { ...REQUEST, signal: stop.signal }).catch(() => explain(url, stop.signal));
+    const response = await fetch(url, { ...REQUEST, signal: stop.signal }).catch(() =>
+      explain(url, stop.signal),
+    );
     if (response.status === 404 || response.status === 410) {
-      throw new Error(`The file was not found at ${url} (${response.status}). It may have moved, or be private.`);
+      throw new Error(
+        `The file was not found at ${url} (${response.status}). It may have moved, or be private.`,
+      );
     }
     if (response.status === 401 || response.status === 403) throw loginError(url);
     if (!response.ok) throw new Error(`${url.host} answered with an error (${response.status}).`);
     const bytes = await readWithinLimit(response, heard);
     const page = new TextDecoder().decode(bytes.subarray(0, 500_000));
-    if (/^\s*<(?:!doctype|html)/i.test(page) && (/type=.?password/i.test(page) || !/<(?:table|li)\b/i.test(page))) {
+    if (
+      /^\s*<(?:!doctype|html)/i.test(page) &&
+      (/type=.?password/i.test(page) || !/<(?:table|li)\b/i.test(page))
+    ) {
       throw loginError(url);
     }
     return { url, bytes };
@@ -40,21 +59,32 @@ export async function fetchHosted(address) {
 }
 
 function rawAddress(address) {
-  const raw = RAW_ADDRESSES.reduce((text, [pattern, replacement]) => text.replace(pattern, replacement), address);
+  const raw = RAW_ADDRESSES.reduce(
+    (text, [pattern, replacement]) => text.replace(pattern, replacement),
+    address,
+  );
   const url = URL.canParse(raw, location.href) ? new URL(raw, location.href) : null;
-  const isLocal = url?.protocol === "http:" && (url.origin === location.origin || /^(localhost|127\.0\.0\.1)$/.test(url.hostname));
+  const isLocal =
+    url?.protocol === "http:" &&
+    (url.origin === location.origin || /^(localhost|127\.0\.0\.1)$/.test(url.hostname));
   if (!address || !(isLocal || url?.protocol === "https:") || url.username || url.password) {
-    throw new Error("The address of a hosted ledger must start with https://, and hold no password.");
+    throw new Error(
+      "The address of a hosted ledger must start with https://, and hold no password.",
+    );
   }
   return url;
 }
 
 const loginError = (url) =>
-  new Error(`${url.host} gave a login page or another web page, not a ledger. Make the file public, and link to the CSV itself.`);
+  new Error(
+    `${url.host} gave a login page or another web page, not a ledger. Make the file public, and link to the CSV itself.`,
+  );
 
 /** A script is not told why a request failed, but one that asks to read nothing tells the two causes apart. */
 async function explain(url, signal) {
-  const answers = await fetch(url, { ...REQUEST, method: "HEAD", mode: "no-cors", signal }).catch(() => null);
+  const answers = await fetch(url, { ...REQUEST, method: "HEAD", mode: "no-cors", signal }).catch(
+    () => null,
+  );
   throw new Error(
     answers
       ? `${url.host} does not let other sites read this file (CORS). Host it on GitHub, in a gist or as a published Google Sheet, or download it and drop it here.`

@@ -13,7 +13,9 @@ function succeedWith(result) {
 }
 const emptyStore = { getAllKeys: () => succeedWith([]), clear: () => succeedWith() };
 const emptyDatabase = { close() {}, transaction: () => ({ objectStore: () => emptyStore }) };
-Object.defineProperty(globalThis, "indexedDB", { value: { open: () => succeedWith(emptyDatabase) } });
+Object.defineProperty(globalThis, "indexedDB", {
+  value: { open: () => succeedWith(emptyDatabase) },
+});
 
 // Pyodide hangs on a file that is missing or is not WebAssembly, so both are watched from here.
 const fetchUnwatched = fetch;
@@ -34,7 +36,9 @@ const instantiate = WebAssembly.instantiateStreaming;
 WebAssembly.instantiateStreaming = async (source, imports) => {
   try {
     // Some hosts do not know the type that streaming insists on.
-    const typed = new Response((await source).body, { headers: { "Content-Type": "application/wasm" } });
+    const typed = new Response((await source).body, {
+      headers: { "Content-Type": "application/wasm" },
+    });
     return await instantiate(typed, imports);
   } catch (error) {
     report({ failure: "its WebAssembly could not be started" });

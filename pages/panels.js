@@ -46,7 +46,9 @@ document.addEventListener("keydown", (event) => {
   if (!event.target.matches?.('[role="tab"]')) return;
   const tabs = [...event.target.parentElement.children];
   const at = tabs.indexOf(event.target);
-  const next = { ArrowLeft: at - 1, ArrowRight: (at + 1) % tabs.length, Home: 0, End: -1 }[event.key];
+  const next = { ArrowLeft: at - 1, ArrowRight: (at + 1) % tabs.length, Home: 0, End: -1 }[
+    event.key
+  ];
   if (next === undefined) return;
   event.preventDefault();
   openTab(tabs.at(next));

@@ -5,7 +5,9 @@ let loading;
 export function loadPlotly() {
   loading ??= new Promise((onload) => {
     const src = new URL("../vendor/plotly/plotly-basic.min.js", import.meta.url);
-    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror: onload }));
+    document.head.append(
+      Object.assign(document.createElement("script"), { src, onload, onerror: onload }),
+    );
   });
   return loading;
 }
@@ -28,7 +30,8 @@ export function erasePlots(root) {
 async function draw(holder) {
   const colours = new Map();
   const { data, layout } = JSON.parse(holder.dataset.plot, (key, value) => {
-    if (/text|name/.test(key) || !/^var\(--[\w-]+\)$/.test(value) || Array.isArray(value)) return value;
+    if (/text|name/.test(key) || !/^var\(--[\w-]+\)$/.test(value) || Array.isArray(value))
+      return value;
     if (!colours.has(value)) colours.set(value, resolveColour(value));
     return colours.get(value);
   });

@@ -19,8 +19,13 @@ async function recompute() {
   try {
     const { ask } = await import("./engine.js");
     const names = { ledger: "ledger.csv", settings: "site.json", html: location.pathname, json };
-    const files = await Promise.all(Object.entries(names).map(async ([key, name]) => [key, await fetchBytes(name)]));
-    const { matches = false, message } = await ask({ action: "recompute", page }, Object.fromEntries(files));
+    const files = await Promise.all(
+      Object.entries(names).map(async ([key, name]) => [key, await fetchBytes(name)]),
+    );
+    const { matches = false, message } = await ask(
+      { action: "recompute", page },
+      Object.fromEntries(files),
+    );
     outcome.textContent = message;
     outcome.dataset.matches = matches;
   } catch (error) {

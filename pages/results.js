@@ -56,8 +56,15 @@ export async function showGraded(input) {
 
 export function showProblem(message) {
   wanted = null;
-  const box = Object.assign(document.createElement("div"), { className: "question failed", role: "alert" });
-  for (const [name, textContent] of [["h2", "Nothing was graded"], ["p", message], ["p", "Your text is kept."]]) {
+  const box = Object.assign(document.createElement("div"), {
+    className: "question failed",
+    role: "alert",
+  });
+  for (const [name, textContent] of [
+    ["h2", "Nothing was graded"],
+    ["p", message],
+    ["p", "Your text is kept."],
+  ]) {
     box.append(Object.assign(document.createElement(name), { textContent }));
   }
   display({ state: "error", report: box.outerHTML });
@@ -67,7 +74,8 @@ export function showProblem(message) {
 export async function askAboutReport(request, isWanted = () => true) {
   try {
     await start();
-    while (isGrading || report.dataset.state === "working") await new Promise((next) => setTimeout(next, 30));
+    while (isGrading || report.dataset.state === "working")
+      await new Promise((next) => setTimeout(next, 30));
     if (report.dataset.state === "error" || !isWanted()) return null;
     const input = shown;
     showBusy();

@@ -11,7 +11,11 @@ async function install() {
   const cache = await caches.open(CACHE);
   try {
     const isPage = (name) => name.endsWith(".html");
-    await cache.addAll(RELEASE.files.map((name) => new Request(name, { cache: isPage(name) ? "reload" : "default" })));
+    await cache.addAll(
+      RELEASE.files.map(
+        (name) => new Request(name, { cache: isPage(name) ? "reload" : "default" }),
+      ),
+    );
     // A host in the middle of a deployment can still hand out the previous release's pages.
     for (const name of RELEASE.files.filter(isPage)) {
       const html = await (await cache.match(name)).text();
@@ -36,7 +40,13 @@ async function page(request, address) {
   const fresh = fetch(request);
   if (!kept) return fresh;
   const slow = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, kept));
-  return Promise.race([fresh.then((response) => (response.status < 500 ? response : kept), () => kept), slow]);
+  return Promise.race([
+    fresh.then(
+      (response) => (response.status < 500 ? response : kept),
+      () => kept,
+    ),
+    slow,
+  ]);
 }
 
 addEventListener("install", (event) => event.waitUntil(install()));

@@ -14,7 +14,12 @@ export function wireSharing({ currentInput, askAboutReport }) {
     const input = currentInput();
     const isHosted = Boolean(input.source) && part("hosted").checked;
     const title = part("title").value;
-    const request = { action: "share", title, site: new URL("./", location.href).href, hosted: isHosted && hostedQuery(input, title) };
+    const request = {
+      action: "share",
+      title,
+      site: new URL("./", location.href).href,
+      hosted: isHosted && hostedQuery(input, title),
+    };
     for (const name of ["claims", "names", "tally"]) {
       request[name] = isHosted ? name !== "tally" : part(name).checked;
       part(name).parentElement.hidden = isHosted;
@@ -30,7 +35,10 @@ export function wireSharing({ currentInput, askAboutReport }) {
     }
     svg = reply.svg;
     for (const name of ["link", "markdown", "snippet", "frame"]) part(name).value = reply[name];
-    Object.assign(part("card"), { src: `data:image/svg+xml,${encodeURIComponent(svg)}`, alt: reply.alt });
+    Object.assign(part("card"), {
+      src: `data:image/svg+xml,${encodeURIComponent(svg)}`,
+      alt: reply.alt,
+    });
     Object.assign(part("advice"), { textContent: reply.advice, hidden: !reply.advice });
     part("outgoing").innerHTML = reply.outgoing;
     part("tally").parentElement.hidden ||= !reply.can_tally;
@@ -39,7 +47,8 @@ export function wireSharing({ currentInput, askAboutReport }) {
 
   function setBusy(isBusy) {
     dialog.setAttribute("aria-busy", isBusy);
-    for (const button of dialog.querySelectorAll("[data-copy], [id^=save-]")) button.disabled = isBusy;
+    for (const button of dialog.querySelectorAll("[data-copy], [id^=save-]"))
+      button.disabled = isBusy;
     for (const box of isBusy ? dialog.querySelectorAll("[readonly]") : []) box.value = "";
     part("status").textContent = isBusy ? "Preparing…" : "";
   }

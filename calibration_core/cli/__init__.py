@@ -11,7 +11,7 @@ from datetime import date
 
 from calibration_core.cli.arguments import build_parser, grade_options, read_options
 from calibration_core.cli.files import read_files, refuse_to_overwrite, tell, write_output
-from calibration_core.grading.grade import grade
+from calibration_core.grading.grade import grade, to_date
 from calibration_core.grading.report import Report
 from calibration_core.grading.serialise import to_json
 from calibration_core.ledger.errors import LedgerError
@@ -43,8 +43,14 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _score(arguments: argparse.Namespace) -> None:
-    refuse_to_overwrite(arguments.output, arguments.files)
+    inputs = [*arguments.files, *filter(None, [arguments.gates])]
+    refuse_to_overwrite(arguments.append_log, inputs)
+    refuse_to_overwrite(arguments.output, [*inputs, str(arguments.append_log or "-")])
     ledger, report = _read_and_grade(arguments)
+    if arguments.append_log:
+        from calibration_core.cli.gate_log import append_log
+
+        append_log(arguments.append_log, report, str(to_date(arguments.as_of) or date.today()))
     write_output(_rendered(arguments, ledger, report), arguments.output)
 
 

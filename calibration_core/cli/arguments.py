@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from calibration_core.cli.files import read_file
+from calibration_core.ledger.formats.decode import decode
 from calibration_core.ledger.options import ALLOWED, ROLES
 from calibration_core.version import VERSION
 
@@ -27,6 +29,12 @@ def build_parser() -> argparse.ArgumentParser:
         help="csv is the normalised ledger (default: text)",
     )
     score.add_argument("-o", "--output", type=Path, metavar="PATH", help="write to a file")
+    score.add_argument(
+        "--append-log",
+        type=Path,
+        metavar="FILE",
+        help="for gates: add a row for this run to a Markdown log",
+    )
     _add_ledger_arguments(score)
 
     serve = commands.add_parser(
@@ -104,13 +112,30 @@ def _add_ledger_arguments(parser: argparse.ArgumentParser) -> None:
     grading.add_argument("--since", metavar="YYYY-MM-DD", help="only from this day")
     grading.add_argument("--until", metavar="YYYY-MM-DD", help="only up to this day")
 
+    ranges = parser.add_argument_group("ranges")
+    ranges.add_argument(
+        "--level", metavar="PERCENT", help="the confidence of ranges that state none"
+    )
+    ranges.add_argument(
+        "--floor", metavar="NUMBER", help="a value that no corrected range goes below"
+    )
+
+    gates = parser.add_argument_group("gates")
+    gates.add_argument("--sprint", metavar="N", help="only this sprint")
+    gates.add_argument("--gates", metavar="FILE", help="a YAML file of thresholds and modes")
+    for name, shape in (("threshold", "GATE=N"), ("mode", "GATE=MODE")):
+        text = f"a gate's {name}, which outranks the file and the log"
+        gates.add_argument(
+            f"--{name}", action="append", default=[], type=_split_at_last, metavar=shape, help=text
+        )
+
 
 def read_options(arguments: argparse.Namespace) -> dict[str, Any]:
     columns: dict[str, list[str]] = {}
     for role, header in arguments.column:
         columns.setdefault(role.strip().lower(), []).append(header)
     return {
-        **{name: getattr(arguments, name) for name in (*ALLOWED, "sheet")},
+        **{name: getattr(arguments, name) for name in (*ALLOWED, "sheet", "level", "floor")},
         "columns": columns,
         "words": dict(arguments.word),
         "outcomes": dict(arguments.outcome),
@@ -119,7 +144,14 @@ def read_options(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def grade_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name in ("domain", "forecaster", "since", "until")}
+    filters = ("domain", "forecaster", "since", "until", "sprint")
+    return {
+        **{name: getattr(arguments, name) for name in filters},
+        "thresholds": dict(arguments.threshold),
+        "modes": dict(arguments.mode),
+        # An empty file is still a file that was meant to say something.
+        "gates": arguments.gates and decode(read_file(arguments.gates))[0] + "\n",
+    }
 
 
 def _split_at_first(text: str) -> tuple[str, str]:

@@ -6,12 +6,13 @@ from datetime import date
 from calibration_core.ledger.cells.text import plain
 from calibration_core.ledger.context import UNNAMED
 from calibration_core.ledger.errors import Choice, LedgerError
+from calibration_core.ledger.kinds.gates import sprint_name
 from calibration_core.ledger.model import Ledger, rows_where
 from calibration_core.ledger.timing import date_order_question
 from calibration_core.wording import listed, quoted
 
 NO_DOMAIN = "(no domain)"
-_BLANK_NAMES = {"domain": NO_DOMAIN, "forecaster": UNNAMED}
+_BLANK_NAMES = {"domain": NO_DOMAIN, "forecaster": UNNAMED, "sprint": "(no sprint)"}
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Filter:
     forecaster: str | None = None
     since: date | None = None
     until: date | None = None
+    sprint: str | None = None
 
 
 def timeline_role(ledger: Ledger) -> str | None:
@@ -34,9 +36,14 @@ def names_in(ledger: Ledger, role: str) -> list[str]:
 
 
 def apply_filter(ledger: Ledger, wanted: Filter) -> Ledger:
+    sprint = wanted.sprint and sprint_name(wanted.sprint)
     tests = [
         _has_name(ledger, role, name)
-        for role, name in (("domain", wanted.domain), ("forecaster", wanted.forecaster))
+        for role, name in (
+            ("domain", wanted.domain),
+            ("forecaster", wanted.forecaster),
+            ("sprint", sprint),
+        )
         if name is not None
     ]
     if wanted.since or wanted.until:

@@ -1,17 +1,28 @@
-"""The one entry to grading: filter the ledger, and hand it to its kind's grader."""
+"""The one entry to grading: hand a ledger to its kind's grader."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date, datetime
+from importlib import import_module
 
-from calibration_core.grading.filters import Filter, apply_filter
-from calibration_core.grading.forecasts.report import grade_forecasts
+from calibration_core.grading.filters import Filter
 from calibration_core.grading.report import Report
+from calibration_core.grading.task import Task
 from calibration_core.ledger.errors import LedgerError
 from calibration_core.ledger.model import Ledger
 from calibration_core.wording import quoted
 
-_GRADERS: dict[str, Callable[[Ledger, date | None], Report]] = {"forecasts": grade_forecasts}
+GRADE_OPTIONS = (
+    "as_of",
+    "domain",
+    "forecaster",
+    "since",
+    "until",
+    "sprint",
+    "thresholds",
+    "modes",
+    "gates",
+)
 
 
 def grade(
@@ -22,20 +33,36 @@ def grade(
     forecaster: str | None = None,
     since: date | str | None = None,
     until: date | str | None = None,
+    sprint: int | str | None = None,
+    thresholds: Mapping[str, float | str] | None = None,
+    modes: Mapping[str, str] | None = None,
+    gates: str | None = None,
 ) -> Report:
-    """Grade a ledger, or the part of it in one domain, by one forecaster or within a period.
+    """Grade a ledger, or the part of it in one domain, period or sprint, or by one forecaster.
 
-    Grading never reads the clock: without `as_of`, nothing is overdue.
+    Grading never reads the clock: without `as_of`, whatever depends on today's date is withheld.
+    `thresholds`, `modes` and `gates` (the text of a YAML settings file) are for gate logs.
     """
-    wanted = Filter(domain, forecaster, to_date(since), to_date(until))
-    report = _GRADERS[ledger.kind](apply_filter(ledger, wanted), to_date(as_of))
+    wanted = Filter(
+        domain, forecaster, to_date(since), to_date(until), None if sprint is None else str(sprint)
+    )
+    settings = {"thresholds": thresholds, "modes": modes, "gates": gates}
+    task = Task(
+        ledger, wanted, to_date(as_of), {key: value for key, value in settings.items() if value}
+    )
+    if task.settings and ledger.kind != "gates":
+        raise LedgerError(
+            f"Thresholds and modes are for a log of gates, and this is a ledger of {ledger.kind}."
+        )
+    # Only the kind in hand is loaded, which keeps the page's start-up short.
+    report: Report = import_module(f"{__package__}.{ledger.kind}.report").grade(task)
     return report if wanted == Filter() else replace(report, filter=wanted)
 
 
 def to_date(value: date | str | None) -> date | None:
-    if not isinstance(value, str):
+    if isinstance(value, date):
         return value.date() if isinstance(value, datetime) else value
     try:
-        return date.fromisoformat(value)
+        return None if value is None else date.fromisoformat(str(value))
     except ValueError:
-        raise LedgerError(f"{quoted(value)} is not a date written as YYYY-MM-DD.") from None
+        raise LedgerError(f"{quoted(str(value))} is not a date written as YYYY-MM-DD.") from None

@@ -44,6 +44,11 @@ class Report:
         data["source"] = data.pop("source")
         return data
 
+    def options(self) -> dict[str, Any]:
+        """The arguments of `grade` that give this report again."""
+        given = to_plain(self.filter or Filter()) | {"as_of": to_plain(self.as_of)}
+        return {key: value for key, value in given.items() if value is not None}
+
 
 @overload
 def as_float(value: Fraction) -> float: ...

@@ -12,7 +12,7 @@ _NO_OPTIONS = Options()
 _LOOKS_ALONE = 0.75
 
 
-def ledger_likeness(table: Table) -> int:
+def forecast_likeness(table: Table) -> int:
     """0 with no probabilities; else 1, plus 1 if a header names them, plus 2 for outcomes."""
     found = [c for c in probability_candidates(table.columns) if _holds_probabilities(c)]
     if not found:
@@ -73,7 +73,15 @@ def is_all_or_nothing(column: Column) -> bool:
 
 
 def _is_ruled_out(column: Column, words: frozenset[str]) -> bool:
-    return bool(column.words & words) or "resolution" in column.words
+    """ "Season" is not a forecast, but "Season only" over a column of percents is somebody's."""
+    if column.words & headers.DERIVED or headers.is_only(column.words, words):
+        return True
+    return bool(column.words & words) and not column.mostly(_is_plainly_a_probability)
+
+
+def _is_plainly_a_probability(cell: str) -> bool:
+    stated = parse_probability(cell, {})
+    return stated is not None and (stated.form == "percent" or 0 < stated.value < 1)
 
 
 def _holds_probabilities(column: Column, options: Options = _NO_OPTIONS) -> bool:

@@ -51,7 +51,8 @@ def read_context(ledger: Ledger, roles: Roles) -> None:
 def read_flags(column: Column) -> list[bool]:
     """Anything but an empty cell or a plain no raises the flag."""
     is_raised = {
-        cell: parse_outcome(cell) not in ("no", "pending") and plain(cell) != "public"
+        cell: parse_outcome(cell) not in ("no", "pending")
+        and plain(cell) not in ("public", "team", "shared", "agree")
         for cell in column.uses
     }
     return list(map(is_raised.__getitem__, column.cells))
@@ -88,7 +89,7 @@ def _count(cell: str) -> int | None:
 def number_questions(ledger: Ledger) -> None:
     """Replace question ids by numbers that say only which rows answer the same question."""
     ids = ledger.columns.pop("question", None)
-    if len(set(ledger.columns.get("forecaster", ()))) < 2:
+    if ledger.kind != "forecasts" or len(set(ledger.columns.get("forecaster", ()))) < 2:
         return
     claims = {claim: plain(tidy(claim)) for claim in set(ledger.column("claim", ""))}
     asked = zip(
@@ -121,6 +122,16 @@ def _recurring(ledger: Ledger, keys: Sequence[tuple[object, ...] | None]) -> set
 def drop_private_text(ledger: Ledger) -> None:
     """Private rows count in the numbers. From here on, nothing holds their text."""
     rows = rows_where(ledger.columns.get("private", ()))
+    for row in rows:
+        # Its text may have slipped into the cell that could not be read.
+        if ledger.fates[row] == "rejected":
+            ledger.reasons[row] = "it is private, and one of its cells cannot be read"
+            ledger.typed.pop(row, None)
+    unreadable = [row for row in rows if ledger.fates[row] == "rejected"]
+    for role in ledger.cells.keys() - {"private", "file"} if unreadable else ():
+        cells = ledger.cells[role] = list(ledger.cells[role])
+        for row in unreadable:
+            cells[row] = ""
     texts = [(ledger.columns, "claim"), (ledger.cells, "claim"), (ledger.cells, "question")]
     for holder, role in texts if rows else []:
         if role in holder:

@@ -40,7 +40,8 @@ JUDGED = vocabulary("correct right richtig hit")
 ABOUT = vocabulary("""date time at by on criteria criterion source url link note notes comment
     comments reason reasoning rationale why explanation details id datum fecha""")
 IDENTIFIER = vocabulary("id idx index uuid key # nr no num number row rank unnamed qid")
-NOT_A_FORECAST = vocabulary("""brier error loss points count n weight year season week month day
+DERIVED = vocabulary("brier error loss resolution residual")
+NOT_A_FORECAST = DERIVED | vocabulary("""points count n weight year season week month day
     date time age sprint run fold seed epoch version round stake amount price cost""")
 FLAG = vocabulary("""private public shared hidden active withdrawn archived deleted disagree flag
     flagged starred reviewed verified done closed open""")
@@ -59,6 +60,9 @@ MADE = vocabulary("made created creation logged issued predicted asked forecast 
 DUE = vocabulary("""due deadline resolve resolves expires expiry expiration horizon target until close
     closes end frist fallig faellig echeance""")
 RESOLVED = vocabulary("resolved resolution closed settled judged decided outcome result")
+LOW = vocabulary("low lower lo min minimum lb")
+HIGH = vocabulary("high higher upper hi max maximum ub")
+RANGE = vocabulary("range interval ci bounds")
 # Words that may pad a header without changing what it names: "Forecaster name", "Made on".
 PADDING = vocabulary("name id the your my main primary is")
 
@@ -90,4 +94,14 @@ def roles_named(header: str) -> int:
     if names_probability(words) or names_outcome(words):
         return 2
     others = CLAIM | QUESTION | MAYBE_CLAIM | MAYBE_OUTCOME | FORECASTER | DOMAIN | DATE | DUE
-    return int(is_only(words, others | MADE | {"id", "count"}))
+    return int(
+        is_only(
+            words,
+            others
+            | MADE
+            | LOW
+            | HIGH
+            | RANGE
+            | vocabulary("id count gate score sprint threshold estimate"),
+        )
+    )

@@ -60,6 +60,7 @@ class Ledger:
 
     `columns` holds values by role, with dates as ordinals and `None` for what could not be read.
     `cells` holds the same columns as they were typed. `reasons` and `typed` are keyed by row.
+    In a selection, `origins` holds the rows of the whole ledger that it was made from.
     """
 
     kind: str
@@ -69,6 +70,7 @@ class Ledger:
     lines: Sequence[int]
     cells: dict[str, Sequence[str]] = field(default_factory=dict)
     typed: dict[int, str] = field(default_factory=dict)
+    origins: Sequence[int] | None = None
     reading: Reading = field(default_factory=Reading)
 
     def __repr__(self) -> str:
@@ -107,6 +109,7 @@ class Ledger:
             columns={role: pick(values) for role, values in self.columns.items()},
             reasons=renumber(self.reasons) if self.reasons else {},
             lines=pick(self.lines),
+            origins=rows if self.origins is None else pick(self.origins),
             cells={role: pick(cells) for role, cells in self.cells.items()},
             typed=renumber(self.typed) if self.typed else {},
         )
@@ -121,7 +124,8 @@ class Ledger:
     def settle_cells(self, role: str, fate: Fate, reasons: Mapping[str, str]) -> None:
         """While reading: leave out each row whose cell in `role` has a reason."""
         if reasons:
-            self.reading.unreadable.setdefault(role, set()).update(reasons)
+            if fate == "rejected":
+                self.reading.unreadable.setdefault(role, set()).update(reasons)
             cells = self.cells[role]
             for row in rows_where(map(reasons.__contains__, cells)):
                 self.settle((row,), fate, reasons[cells[row]])

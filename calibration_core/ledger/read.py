@@ -1,16 +1,15 @@
 """The whole way from bytes or text to a Ledger."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
 from calibration_core.ledger import exports, limits
-from calibration_core.ledger.candidates import ledger_likeness
 from calibration_core.ledger.context import drop_private_text, number_questions
 from calibration_core.ledger.errors import Choice, LedgerError
-from calibration_core.ledger.forecasts import read_forecasts
 from calibration_core.ledger.formats import read_tables
+from calibration_core.ledger.kinds import READERS, detect_kind, ledger_likeness
 from calibration_core.ledger.model import Ledger, Reading
 from calibration_core.ledger.normalised import restore_fates, with_fixed_roles
 from calibration_core.ledger.options import Options
@@ -18,8 +17,6 @@ from calibration_core.ledger.table import Note, Table, unique_names
 from calibration_core.wording import listed, quoted
 
 Data = str | bytes | Mapping[str, str | bytes]
-
-_READERS: dict[str, Callable[[Table, Options, Reading], Ledger]] = {"forecasts": read_forecasts}
 
 
 def read_ledger(
@@ -37,6 +34,8 @@ def read_ledger(
     separator: str | None = None,
     header: bool | None = None,
     sheet: str | None = None,
+    level: float | str | None = None,
+    floor: float | str | None = None,
 ) -> Ledger:
     """Read a ledger from text, from a file's bytes, or from several files by name.
 
@@ -59,6 +58,8 @@ def read_ledger(
         separator=separator,
         header=header,
         sheet=sheet,
+        level=level,
+        floor=floor,
     )
     reading = Reading()
     return build_ledger(load_tables(data, options, reading), options, reading)
@@ -112,6 +113,9 @@ def _choose(tables: list[Table], options: Options, reading: Reading) -> Table:
         # Naming its columns well does not make one resolved ledger likelier than another.
         best = min(3, max(likeness.values()))
         names = [name for name in by_name if likeness[name] >= best][: None if best else 1]
+        # What lies deeper in a document is about the ledger, as a summary of it is.
+        outermost = min(by_name[name].depth for name in names)
+        names = [name for name in names if by_name[name].depth == outermost]
     if len(names) > 1:
         raise _sheet_question("More than one sheet or table holds a ledger. Which one?", names)
     reading.sheet = names[0]
@@ -135,10 +139,10 @@ def _read_table(table: Table, options: Options, reading: Reading) -> Ledger:
         raise LedgerError(
             f"No row can be read. On line {table.lines[0]}, {table.broken[0].reason}."
         )
-    reading.kind = options.kind or "forecasts"
+    reading.kind = detect_kind(table, options)
     if not table.is_normalised:
-        return _READERS[reading.kind](table, options, reading)
-    ledger = _READERS[reading.kind](
+        return READERS[reading.kind](table, options, reading)
+    ledger = READERS[reading.kind](
         replace(table, scale=1), with_fixed_roles(table, options, reading.kind), reading
     )
     restore_fates(ledger, table)

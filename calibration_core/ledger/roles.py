@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from calibration_core.ledger import headers
 from calibration_core.ledger.cells.dates import parse_date
@@ -15,6 +16,7 @@ from calibration_core.ledger.options import ROLES_BY_KIND, Options
 from calibration_core.ledger.table import Column, Table
 from calibration_core.wording import listed, quoted
 
+_PRIVACY = headers.vocabulary("private confidential is flag keep claim hypothesis y n yes no")
 _ID_LIKE = re.compile(r"\s*+[\w#.:/-]{1,60}\s*")
 
 
@@ -23,13 +25,14 @@ class Roles:
 
     def __init__(self, table: Table, options: Options, reading: Reading, kind: str) -> None:
         self.table, self._reading = table, reading
+        self.kind = kind
         self._columns: dict[str, list[Column]] = {}
         for role, references in options.columns.items():
             if role not in ROLES_BY_KIND[kind]:
                 raise LedgerError(f"A ledger of {kind} has no {role} column.")
             names = [references] if isinstance(references, str) else list(references)
             chosen = list(dict.fromkeys(_resolve(table, name) for name in names if name))
-            if len(chosen) > 1 and role != "probability":
+            if len(chosen) > 1 and role not in ("probability", "low", "high", "range"):
                 raise LedgerError(f"Only one column can be the {role}.")
             if taken := [column for column in chosen if column not in self.free]:
                 raise LedgerError(f"The column {quoted(taken[0].name)} was given two roles.")
@@ -41,7 +44,7 @@ class Roles:
         return [column for column in self.table.columns if id(column) not in taken]
 
     def is_settled(self, role: str) -> bool:
-        return role in self._columns
+        return role in self._columns or role not in ROLES_BY_KIND[self.kind]
 
     def all(self, role: str) -> list[Column]:
         return self._columns.get(role, [])
@@ -62,6 +65,19 @@ class Roles:
                 self.assign(role, [min(found, key=lambda c: (len(c.words), plain(c.name)))])
                 break
         return self.get(role)
+
+    def lengthened(self, rows: list[int], made: dict[str, Column]) -> "Roles":
+        """The same roles over the given rows, which may repeat, with `made` columns in place."""
+        table = replace(self.table, columns=[]).select(rows)
+        longer = Roles(table, Options(), Reading(), self.kind)
+        for role, columns in self._columns.items():
+            if columns and role not in made:
+                longer.assign(
+                    role, [replace(columns[0], cells=[columns[0].cells[row] for row in rows])]
+                )
+        for role, column in made.items():
+            longer.assign(role, [column])
+        return longer
 
     def find_required(self, role: str, *tests: Callable[[Column], object]) -> Column:
         if column := self.find(role, *tests):
@@ -96,7 +112,11 @@ def _resolve(table: Table, reference: str) -> Column:
 def find_named_context(roles: Roles) -> None:
     """The roles that a header settles. Finding them first keeps them from passing for forecasts."""
     roles.find("count", lambda c: plain(c.name) == "count")
-    roles.find("private", lambda c: is_only(c.words, headers.vocabulary("private secret")))
+    roles.find(
+        "private",
+        lambda c: c.words & {"private", "confidential"} and c.words <= _PRIVACY,
+        lambda c: c.words == {"visibility"} and any(plain(cell) == "private" for cell in c.uses),
+    )
     roles.find("forecaster", lambda c: is_only(c.words, headers.FORECASTER) and not c.is_empty)
     roles.find("domain", lambda c: is_only(c.words, headers.DOMAIN))
     roles.find(
@@ -110,7 +130,7 @@ def find_named_context(roles: Roles) -> None:
 
 def find_other_context(roles: Roles) -> None:
     """The roles that are left once the forecast itself has its columns."""
-    _find_dates(roles)
+    find_dates(roles)
     roles.find("question", lambda c: is_only(c.words, headers.QUESTION) and _holds_ids(c))
     texts = [c for c in roles.free if not c.has_header and _holds_text(c)]
     claim = roles.find(
@@ -140,31 +160,31 @@ def find_other_context(roles: Roles) -> None:
 _ASKED = headers.QUESTION | {"market", "event", "claim"}
 
 
-def _find_dates(roles: Roles) -> None:
+def find_dates(roles: Roles) -> None:
     def named(names: frozenset[str]) -> Callable[[Column], bool]:
-        return lambda column: bool(column.words & names) and _holds_dates(column)
+        return lambda column: bool(column.words & names) and holds_dates(column)
 
     due_names = headers.vocabulary("due deadline")
     roles.find(
         "due",
-        lambda c: is_only(c.words - {"date"}, due_names) and (c.is_empty or _holds_dates(c)),
+        lambda c: is_only(c.words - {"date"}, due_names) and (c.is_empty or holds_dates(c)),
         named(headers.DUE),
         # Where even the open rows have one, a "resolution date" is when it is due.
-        lambda c: "resolution" in c.words and _holds_dates(c) and all(map(str.strip, c.uses)),
+        lambda c: "resolution" in c.words and holds_dates(c) and all(map(str.strip, c.uses)),
     )
     roles.find("resolved", named(headers.RESOLVED))
     others = headers.DUE | headers.RESOLVED | {"updated", "modified", "birth"}
-    dated = [c for c in roles.free if not c.has_header and _holds_dates(c, numbers=False)]
+    dated = [c for c in roles.free if not c.has_header and holds_dates(c, numbers=False)]
     roles.find(
         "made",
         lambda c: named(headers.MADE)(c) and not c.words & others,
         lambda c: named(headers.DATE - {"year"})(c) and not c.words & others,
-        lambda c: c.words == {"year"} and _holds_dates(c),
+        lambda c: c.words == {"year"} and holds_dates(c),
         lambda c: dated == [c],
     )
 
 
-def _holds_dates(column: Column, *, numbers: bool = True) -> bool:
+def holds_dates(column: Column, *, numbers: bool = True) -> bool:
     return column.mostly(
         lambda cell: (
             (numbers or not cell.strip().replace(".", "", 1).isdigit())

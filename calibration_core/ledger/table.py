@@ -70,12 +70,16 @@ class Broken:
 
 @dataclass(frozen=True, kw_only=True)
 class Table:
-    """`broken` and `void` are keyed by row. `marks` holds each row's formatting or tick box."""
+    """`broken` and `void` are keyed by row. `marks` holds each row's formatting or tick box.
+
+    `depth` is how far down a document the table was nested.
+    """
 
     format: str
     columns: list[Column]
     lines: Sequence[int]
     name: str = ""
+    depth: int = 0
     separator: str | None = None
     scale: int | None = None
     closes_when_due: bool = True

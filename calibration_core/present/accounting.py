@@ -46,16 +46,23 @@ def cautions(report: Report) -> list[Block]:
             else ""
         )
         verb = "is" if rejected == 1 else "are"
-        found.append(f"{counted(rejected, 'row')}{share} could not be read, and {verb} not scored.")
+        first = " ".join(
+            f"Line {row.line}: {row.reason}." for row in report.source.left_out["rejected"][:2]
+        )
+        more = " The rest are under “Left out”." * (len(report.source.left_out["rejected"]) > 2)
+        found.append(
+            f"{counted(rejected, 'row')}{share} could not be read, and {verb} not scored. {first}{more}"
+        )
     if wanted := report.filter:
         parts = [
             f"forecaster {quoted(wanted.forecaster)}" if wanted.forecaster else "",
             f"domain {quoted(wanted.domain)}" if wanted.domain else "",
+            f"sprint {quoted(wanted.sprint)}" if wanted.sprint else "",
             f"from {wanted.since}" if wanted.since else "",
             f"until {wanted.until}" if wanted.until else "",
         ]
         text = f"This is only part of the ledger: {', '.join(filter(None, parts))}."
-        if any(parts[1:]):
+        if wanted.domain or wanted.since or wanted.until:
             text += (
                 " Slicing until something shows up finds noise, so choose slices before you look."
             )
@@ -67,10 +74,11 @@ def how_it_was_read(report: Report) -> list[Block]:
     source = report.source
     facts = []
     if source.columns:
-        roles = "; ".join(
-            f"{role} from {listed(map(quoted, names))}" for role, names in source.columns.items()
+        roles = (
+            role if names == [role] else f"{role} ({listed(map(quoted, names))})"
+            for role, names in source.columns.items()
         )
-        facts.append(f"Read as {source.format}: {roles}.")
+        facts.append(f"Read as {source.format}. The columns used: {', '.join(roles)}.")
     if source.scale and source.scale > 1:
         facts.append(f"Bare numbers were read out of {source.scale}.")
     facts += [
@@ -94,6 +102,15 @@ def how_it_was_read(report: Report) -> list[Block]:
             Table("words", "Words read as probabilities", ("Word", "Read as", "Rows"), rows, "lrr")
         )
     return blocks
+
+
+def overview_section(report: Report, *facts: str) -> Section:
+    sentences = [
+        row_sentence(report.rows),
+        *facts,
+        *[f"Graded as of {report.as_of}."] * bool(report.as_of),
+    ]
+    return Section("overview", "Overview", [Text(" ".join(sentences)), *how_it_was_read(report)])
 
 
 def left_out_section(report: Report, *lead: Block) -> Section:

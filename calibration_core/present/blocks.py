@@ -56,7 +56,10 @@ class Cell:
 
 @dataclass(frozen=True)
 class Table:
-    """`alignment` has an l or an r for each column. `key` lets a page ask for more of the rows."""
+    """`alignment` has an l or an r for each column. `key` lets a page ask for more of the rows.
+
+    A table that `is_aside` only repeats a figure, so it starts folded away, or is left out with it.
+    """
 
     key: str
     caption: str
@@ -64,12 +67,13 @@ class Table:
     rows: Sequence[Sequence[str | Cell]]
     alignment: str
     is_sortable: bool = False
+    is_aside: bool = False
 
 
 @dataclass(frozen=True)
 class Text:
     text: str
-    style: Literal["plain", "aside", "warning"] = "plain"
+    style: Literal["plain", "aside", "warning", "caveat"] = "plain"
 
 
 @dataclass(frozen=True)
@@ -99,11 +103,13 @@ class Section:
 
 @dataclass(frozen=True)
 class Tabs:
-    """Tabs in the page. Elsewhere parts follow one another, and of views only the first is shown."""
+    """Tabs in the page. Elsewhere parts follow one another, as do
+    "all views"; of "views" only the first is shown.
+    """
 
     key: str
     sections: Sequence[Section]
-    holds: Literal["parts", "views"] = "parts"
+    holds: Literal["parts", "views", "all views"] = "parts"
 
 
 Block = Verdict | Metrics | Figure | Table | Text | Bullets | Prompt | Section | Tabs
@@ -124,7 +130,15 @@ def in_sequence(block: Tabs | Prompt) -> Sequence[Block]:
     """What stands for an interactive block where nothing can be pressed."""
     if isinstance(block, Prompt):
         return block.answer
-    return block.sections if block.holds == "parts" else block.sections[0].blocks
+    return (
+        block.sections
+        if block.holds == "parts"
+        else [
+            shown
+            for section in block.sections[: 1 if block.holds == "views" else None]
+            for shown in section.blocks
+        ]
+    )
 
 
 def choose_forecaster(name: str) -> dict[str, object]:

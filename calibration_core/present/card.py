@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from calibration_core.present.blocks import Block, Figure, Metrics, Verdict, walk
+from calibration_core.present.blocks import Block, Figure, Metrics, Text, Verdict, walk
 from calibration_core.present.render.markup import Markup, join, tag
 from calibration_core.present.render.svg import Canvas
 from calibration_core.wording import shortened
@@ -20,6 +20,7 @@ _COLOURS = {
     "ink": "#1c2430",
     "muted": "#566170",
     "line": "#e1e4e8",
+    "edge": "#8c96a3",
     "card": "#ffffff",
     "accent": "#0f62a6",
     "alert": "#b4450e",
@@ -54,6 +55,11 @@ def make_card(title: str, count: str, blocks: Sequence[Block]) -> Card:
             f"{count}.",
         ]
     )
+    caveats = [
+        block.text for block in blocks if isinstance(block, Text) and block.style == "caveat"
+    ]
+    small_print = [line for text in caveats for line in textwrap.wrap(text, 130)]
+    height = HEIGHT + 15 * len(small_print)
     width = _TEXT_WIDTH if figure else WIDTH - 56
     parts = [
         tag(
@@ -61,7 +67,7 @@ def make_card(title: str, count: str, blocks: Sequence[Block]) -> Card:
             x=0.5,
             y=0.5,
             width=WIDTH - 1,
-            height=HEIGHT - 1,
+            height=height - 1,
             rx=10,
             fill="var(--card)",
             stroke="var(--line)",
@@ -74,6 +80,12 @@ def make_card(title: str, count: str, blocks: Sequence[Block]) -> Card:
         ),
         _line(f"{count} · Calibration Ledger", 28, HEIGHT - 22, 12, "muted"),
     ]
+    parts += [_line(text, 28, HEIGHT + 15 * n, 11, "muted") for n, text in enumerate(small_print)]
+    if not metrics:
+        badges = (shortened(f"{badge.label}: {badge.value}", 48) for badge in verdict.badges[:5])
+        parts += [
+            _line(text, 28, HEIGHT - 140 + 20 * n, 13, "ink") for n, text in enumerate(badges)
+        ]
     for index, metric in enumerate(metrics):
         parts.append(_line(shortened(metric.label, 19), 28 + 118 * index, HEIGHT - 88, 12, "muted"))
         parts.append(_line(metric.value, 28 + 118 * index, HEIGHT - 61, 22, "ink"))
@@ -90,9 +102,9 @@ def make_card(title: str, count: str, blocks: Sequence[Block]) -> Card:
         tag("title", shortened(alt, 600)),
         parts,
         xmlns="http://www.w3.org/2000/svg",
-        viewBox=f"0 0 {WIDTH} {HEIGHT}",
+        viewBox=f"0 0 {WIDTH} {height}",
         width=WIDTH,
-        height=HEIGHT,
+        height=height,
         role="img",
         font_family=_FONT,
         font_size=12,
@@ -126,7 +138,7 @@ def shielded(svg: Markup) -> Markup:
         "all": "initial",
         "display": "block",
         "width": "100%",
-        "aspect-ratio": f"{WIDTH}/{HEIGHT}",
+        "height": "auto",
     }
     return Markup(_ELEMENT.sub(restyle, svg).replace("<svg", f'<svg style="{important(frame)}"', 1))
 

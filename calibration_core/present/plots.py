@@ -19,6 +19,20 @@ INK, MUTED, GRID, PAPER = "var(--ink)", "var(--muted)", "var(--line)", "var(--ca
 ACCENT, ALERT, BAND = "var(--accent)", "var(--alert)", "var(--band)"
 SERIES = tuple(f"var(--series-{number})" for number in range(1, 7))
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross")
+EDGE = "var(--edge)"
+STACKED: dict[str, Any] = {
+    "barmode": "stack",
+    "showlegend": True,
+    "legend": {
+        "orientation": "h",
+        "traceorder": "normal",
+        "x": 0,
+        "y": 1,
+        "yanchor": "bottom",
+        "font": {"color": INK},
+    },
+    "margin": {"l": 58, "r": 14, "t": 34, "b": 30},
+}
 _PLACES = 5
 _LONGEST_TICK = 18
 
@@ -41,7 +55,11 @@ def figure(traces: Sequence[Trace], x: Axis, y: Axis, **layout: Any) -> Plot:
             "margin": {"l": 58, "r": 14, "t": 10, "b": 50},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
-            "font": {"color": MUTED, "size": 12, "family": "system-ui, sans-serif"},
+            "font": {
+                "color": MUTED,
+                "size": 12,
+                "family": "-apple-system, Segoe UI, Roboto, Arial, sans-serif",
+            },
             "hoverlabel": {
                 "bgcolor": PAPER,
                 "bordercolor": MUTED,
@@ -97,6 +115,11 @@ def number_axis(title: str, values: Sequence[float], show: Callable[[float], str
     return axis(title, (min(ticks) - step / 5, max(ticks) + step / 5), ticks)
 
 
+def count_axis(title: str, most: float) -> Axis:
+    scale = number_axis(title, [0, max(most, 5)], lambda value: f"{value:,.0f}")
+    return scale | {"range": [0, scale["range"][1]]}
+
+
 def name_axis(names: Sequence[str], *, downward: bool = False) -> Axis:
     span = (len(names) - 0.5, -0.5) if downward else (-0.5, len(names) - 0.5)
     return axis("", span, dict(enumerate(names)), grid=False)
@@ -111,6 +134,10 @@ def line(
     dash: str = "solid",
 ) -> Trace:
     return _trace(name, "lines", x, y, line={"color": colour, "width": width, "dash": dash})
+
+
+def diagonal(start: float = 0) -> Trace:
+    return line("Perfect calibration", [start, 1], [start, 1], MUTED, 1.25, "dash")
 
 
 def area(name: str, x: Sequence[float], lows: Sequence[float], highs: Sequence[float]) -> Trace:
@@ -142,7 +169,7 @@ def bars(name: str, x: Sequence[float], y: Sequence[float], width: float, colour
         "y": _rounded(y),
         "width": width,
         "marker": {"color": colour},
-        "hoverinfo": "y",
+        "hoverinfo": "y+name",
     }
 
 

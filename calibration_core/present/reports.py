@@ -1,7 +1,7 @@
 """Any report -> its blocks, and any output format."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from importlib import import_module
 
 from calibration_core.grading.filters import Filter, apply_filter
 from calibration_core.grading.report import Report
@@ -10,18 +10,17 @@ from calibration_core.ledger.model import Ledger
 from calibration_core.ledger.normalised import normalise, to_csv
 from calibration_core.present.blocks import Block, Text
 from calibration_core.present.card import Card, make_card
-from calibration_core.present.forecasts import forecast_blocks
 from calibration_core.present.render.document import render_document
 from calibration_core.present.render.html import HtmlRenderer
 from calibration_core.present.render.markdown import render_markdown
 from calibration_core.wording import counted
 
-_PRESENTERS: dict[str, Callable[[Any], list[Block]]] = {"forecasts": forecast_blocks}
 DEFAULT_TITLE = "Calibration report"
 
 
 def blocks_of(report: Report) -> list[Block]:
-    return _PRESENTERS[report.kind](report)
+    blocks: list[Block] = import_module(f"{__package__}.{report.kind}").blocks(report)
+    return blocks
 
 
 def signed_blocks(report: Report) -> Sequence[Block]:

@@ -9,10 +9,11 @@ import json
 import re
 import zlib
 
+from calibration_core.grading.grade import GRADE_OPTIONS
 from calibration_core.ledger import limits
 from calibration_core.ledger.errors import LedgerError
 from calibration_core.ledger.options import KINDS
-from calibration_core.publish.shared import GRADE_OPTIONS, Shared
+from calibration_core.publish.shared import Shared
 
 FORMAT = 1
 CHAT_LENGTH = 2000
@@ -51,7 +52,7 @@ def from_fragment(fragment: str) -> Shared:
         options = {
             key: payload["options"][key] for key in GRADE_OPTIONS if key in payload["options"]
         }
-        texts = [payload["title"], payload["kind"], payload["scorer"], *options.values()]
+        texts = [payload["title"], payload["kind"], payload["scorer"]]
         cells = {name: joined.split("\n") for name, joined in columns.items()}
     except LedgerError:
         raise

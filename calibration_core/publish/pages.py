@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from html import unescape
 from itertools import zip_longest
+from typing import Any
 
 from calibration_core.grading.grade import grade
 from calibration_core.grading.report import Report
@@ -102,7 +103,7 @@ def recompute(stem: str, files: Mapping[str, bytes]) -> tuple[bool, str]:
 
 
 def _pages(
-    ledger: Ledger, title: str, options: Mapping[str, str], only: str | None = None
+    ledger: Ledger, title: str, options: Mapping[str, Any], only: str | None = None
 ) -> Iterator[Page]:
     report = grade(ledger, **options)
     stems = _stems(_people_linked_from(report))

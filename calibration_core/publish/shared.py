@@ -1,19 +1,17 @@
 """What goes out when a ledger is shared, and how it is graded again on arrival."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from calibration_core.grading.filters import Filter, apply_filter
 from calibration_core.grading.grade import grade
 from calibration_core.grading.report import Report
-from calibration_core.grading.serialise import to_plain
 from calibration_core.ledger.cells.text import plain
 from calibration_core.ledger.model import Ledger
 from calibration_core.ledger.normalised import Columns, normalise, pseudonyms, tally_only, to_csv
 from calibration_core.ledger.read import read_ledger
 from calibration_core.version import VERSION
-
-GRADE_OPTIONS = ("as_of", *(each.name for each in fields(Filter)))
 
 
 @dataclass(frozen=True)
@@ -23,7 +21,7 @@ class Shared:
     title: str
     kind: str
     columns: Columns
-    options: dict[str, str] = field(default_factory=dict)
+    options: dict[str, Any] = field(default_factory=dict)
     scorer: str = VERSION
 
     @cached_property
@@ -43,12 +41,11 @@ def share(
     ledger: Ledger, report: Report, title: str, *, claims: bool = True, names: bool = True
 ) -> Shared:
     """The whole ledger goes out with its filter, so a reader can see what the filter hides."""
-    options = to_plain(report.filter or Filter()) | {"as_of": to_plain(report.as_of)}
-    if not names and (wanted := options["forecaster"]):
+    options = report.options()
+    if not names and (wanted := options.get("forecaster")):
         aliases = {plain(name): alias for name, alias in pseudonyms(ledger).items()}
         options["forecaster"] = aliases.get(plain(wanted), wanted)
-    chosen = {key: value for key, value in options.items() if value is not None}
-    return Shared(title, ledger.kind, normalise(ledger, claims=claims, names=names), chosen)
+    return Shared(title, ledger.kind, normalise(ledger, claims=claims, names=names), options)
 
 
 def share_tally(ledger: Ledger, report: Report, title: str) -> Shared | None:

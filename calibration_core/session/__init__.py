@@ -5,8 +5,8 @@ from dataclasses import fields
 from importlib import import_module
 from typing import Any
 
-from calibration_core.grading.grade import grade
-from calibration_core.ledger.errors import LedgerError
+from calibration_core.grading.grade import GRADE_OPTIONS, grade
+from calibration_core.ledger.errors import Choice, LedgerError
 from calibration_core.ledger.model import Ledger, Reading
 from calibration_core.ledger.options import Options
 from calibration_core.ledger.read import Data, build_ledger, load_tables
@@ -15,16 +15,18 @@ from calibration_core.present.page.controls import question
 from calibration_core.present.page.toolbar import toolbar
 from calibration_core.present.page.understood import understood
 from calibration_core.session.view import Reply, Request, View
+from calibration_core.wording import quoted
 
 _READ_OPTIONS = [each.name for each in fields(Options)]
-_GRADE_OPTIONS = ("as_of", "domain", "forecaster", "since", "until")
+_MAPPINGS = ("columns", "words", "outcomes", "marks", "thresholds", "modes")
+_TEXTS = ("columns", "outcomes", "marks", "sheet", "domain", "forecaster", "gates")
 # Loaded when first asked for, so that grading a paste does not wait for them.
 _MODULES = {
     **dict.fromkeys(
         ("rows", "fate", "claims", "translate", "download", "gist", "threshold"), "details"
     ),
     **dict.fromkeys(("share", "open_link", "recompute"), "sharing"),
-    **dict.fromkeys(("rich_text", "bet"), "tools"),
+    **dict.fromkeys(("rich_text", "bet", "add_bet"), "tools"),
 }
 
 
@@ -48,6 +50,7 @@ class Session:
 
     def _grade(self, data: Data, request: Request) -> Reply:
         chosen: dict[str, Any] = request.get("options", {})
+        _check_shapes(chosen)
         reading, table, ledger, self.view = Reading(), None, None, None
         try:
             options = Options(**{key: chosen[key] for key in _READ_OPTIONS if key in chosen})
@@ -60,13 +63,32 @@ class Session:
                 table = next(iter(tables.values()))
                 ledger = build_ledger(tables, options, reading)
                 self._last_read = data, options, table, ledger
-            wanted = {key: chosen[key] for key in _GRADE_OPTIONS if key in chosen}
-            self.view = View(ledger, grade(ledger, **{"as_of": request.get("today"), **wanted}))
+            wanted = {key: chosen[key] for key in GRADE_OPTIONS if key in chosen}
+            self.view = View(
+                table, ledger, grade(ledger, **{"as_of": request.get("today"), **wanted})
+            )
             verdict = getattr(self.view.report, "verdict", None)
             reply = {"state": "ready", "verdict": verdict or "", "report": self.view.html()}
         except LedgerError as error:
             reply = {"state": "error", "message": error.cause, "report": question(error)}
         return reply | {
             "understood": understood(table, ledger, reading, chosen),
-            "toolbar": toolbar(ledger, chosen) if ledger else "",
+            "toolbar": toolbar(ledger, chosen, request.get("today")) if ledger else "",
         }
+
+
+def _check_shapes(chosen: Mapping[str, object]) -> None:
+    """Options can come from a link, which anyone may have edited."""
+    for name, value in chosen.items():
+        entries = list(value.values()) if isinstance(value, dict) else [value]
+        if name == "columns":
+            entries = [
+                x for entry in entries for x in (entry if isinstance(entry, list) else [entry])
+            ]
+        allowed = str if name in _TEXTS else str | int | float
+        if isinstance(value, dict) != (name in _MAPPINGS) or not all(
+            isinstance(x, allowed) for x in entries
+        ):
+            raise LedgerError(
+                f"The option {quoted(name)} is damaged.", "", [Choice("Drop it", {name: None})]
+            )

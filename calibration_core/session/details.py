@@ -2,9 +2,19 @@
 
 from calibration_core.grading.filters import Filter, apply_filter
 from calibration_core.grading.forecasts.report import ForecastReport
+from calibration_core.grading.gates.report import GateReport
 from calibration_core.grading.source import listing
-from calibration_core.present import accounting
-from calibration_core.present.blocks import Figure, Metrics, Table, Tabs, Text, Verdict, in_sequence
+from calibration_core.present import accounting, gates
+from calibration_core.present.blocks import (
+    Figure,
+    Metrics,
+    Section,
+    Table,
+    Tabs,
+    Text,
+    Verdict,
+    in_sequence,
+)
 from calibration_core.present.forecasts import coaching, curves
 from calibration_core.present.render.html import HtmlRenderer
 from calibration_core.present.reports import DEFAULT_TITLE, as_file
@@ -59,6 +69,12 @@ def translate(view: View, request: Request) -> Reply:
     }
 
 
+def threshold(view: View, request: Request) -> Reply:
+    known = view.report.gates if isinstance(view.report, GateReport) else ()
+    gate = next(gate for gate in known if gate.name == request["gate"])
+    return {"html": view.html(gates.at_threshold(gate, float(request["value"])))}
+
+
 def download(view: View, request: Request) -> Reply:
     title = request.get("title") or DEFAULT_TITLE
     return {"text": as_file(request["format"], view.report, view.ledger, title)}
@@ -70,9 +86,9 @@ def gist(view: View, _: Request) -> Reply:
         shown
         for block in view.blocks
         for shown in (
-            in_sequence(block) if isinstance(block, Tabs) and block.holds == "views" else [block]
+            in_sequence(block) if isinstance(block, Tabs) and block.holds != "parts" else [block]
         )
-        if isinstance(shown, Verdict | Metrics | Figure | Table | Text)
+        if isinstance(shown, Verdict | Metrics | Figure | Table | Text | Section)
     ]
     return {
         "html": HtmlRenderer().render(

@@ -5,6 +5,7 @@ from typing import Any
 
 from calibration_core.grading.report import Report
 from calibration_core.ledger.model import Ledger
+from calibration_core.ledger.table import Table as CellTable
 from calibration_core.present.blocks import Block, Table, walk
 from calibration_core.present.render.html import HtmlRenderer
 from calibration_core.present.reports import blocks_of
@@ -15,8 +16,8 @@ RENDERER = HtmlRenderer(is_interactive=True)
 
 
 class View:
-    def __init__(self, ledger: Ledger, report: Report) -> None:
-        self.ledger, self.report = ledger, report
+    def __init__(self, table: CellTable, ledger: Ledger, report: Report) -> None:
+        self.table, self.ledger, self.report = table, ledger, report
         self.blocks = blocks_of(report)
         self.tables: dict[str, Table] = {}
 

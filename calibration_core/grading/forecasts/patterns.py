@@ -29,7 +29,7 @@ class Slice:
     brier_interval: tuple[float, float] | None
     gap: float | None
     gap_interval: tuple[float, float] | None
-    verdict: Verdict
+    verdict: Verdict | None
     small_sample: bool
 
 
@@ -54,7 +54,8 @@ class Found(NamedTuple):
     scope: str
 
 
-def describe_slice(name: str, tally: Tally) -> Slice:
+def describe_slice(name: str, tally: Tally, *, is_judged: bool = False) -> Slice:
+    """Only domains get a verdict each: a dozen periods would turn up a fault by chance."""
     folded = tally.sided.folded
     interval = None
     if folded.n:
@@ -67,7 +68,7 @@ def describe_slice(name: str, tally: Tally) -> Slice:
         brier_interval=scores.brier_interval(tally),
         gap=float(folded.gap) if folded.n else None,
         gap_interval=interval,
-        verdict=judge(tally).verdict,
+        verdict=judge(tally).verdict if is_judged else None,
         small_sample=tally.n < SMALL_SLICE,
     )
 

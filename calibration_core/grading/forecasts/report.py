@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import date
 
 from calibration_core.grading.filters import NO_DOMAIN
 from calibration_core.grading.forecasts import advice, buckets, calendar, highlights, patterns
@@ -28,6 +27,7 @@ from calibration_core.grading.forecasts.verdict import (
 from calibration_core.grading.report import Report, Rows, as_float
 from calibration_core.grading.serialise import NOT_IN_JSON
 from calibration_core.grading.source import source_of
+from calibration_core.grading.task import Task
 from calibration_core.ledger.context import UNNAMED
 from calibration_core.ledger.model import Ledger
 from calibration_core.stats import isotonic, scores
@@ -81,7 +81,8 @@ class ForecastReport(Report):
     sample_claims: dict[int, list[str]] = field(repr=False, compare=False, metadata=NOT_IN_JSON)
 
 
-def grade_forecasts(ledger: Ledger, as_of: date | None) -> ForecastReport:
+def grade(task: Task) -> ForecastReport:
+    ledger, as_of = task.ledger, task.as_of
     is_scoreboard = len(forecasters_of(ledger)) > 1
     periods = calendar.Periods(ledger)
     slices = Slices(ledger, _labels(ledger, periods, is_scoreboard=is_scoreboard))
@@ -131,7 +132,9 @@ def grade_forecasts(ledger: Ledger, as_of: date | None) -> ForecastReport:
         period=periods.span,
         overdue=calendar.count_overdue(ledger, as_of),
         resolved_early=calendar.count_resolved_early(ledger, as_of),
-        domains=tuple(patterns.describe_slice(name, part) for name, part in domains.items()),
+        domains=tuple(
+            patterns.describe_slice(name, part, is_judged=True) for name, part in domains.items()
+        ),
         mixed_by_domain=any(each.pattern.topic == "domain" for each in found),
         horizons=tuple(patterns.describe_slice(horizon_names[i], t) for i, t in horizons.items()),
         trend=tuple(patterns.describe_slice(periods.name(i), t) for i, t in trend.items()),

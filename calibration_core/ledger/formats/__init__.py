@@ -7,7 +7,6 @@ import re
 from dataclasses import replace
 
 from calibration_core.ledger import exports, limits
-from calibration_core.ledger.candidates import ledger_likeness
 from calibration_core.ledger.errors import LedgerError, LimitError
 from calibration_core.ledger.formats.decode import decode
 from calibration_core.ledger.formats.delimited import read_delimited
@@ -18,6 +17,7 @@ from calibration_core.ledger.formats.list_items import MARKER, PERCENTAGE
 from calibration_core.ledger.formats.lists import read_list
 from calibration_core.ledger.formats.records import tables_in
 from calibration_core.ledger.headers import header_words, names_probability
+from calibration_core.ledger.kinds import ledger_likeness
 from calibration_core.ledger.options import Options
 from calibration_core.ledger.table import LEFT_OUT, Table
 

@@ -33,7 +33,9 @@ def tables_in(document: object, format_name: str, path: str = "") -> list[Table]
     if isinstance(document, list):
         if not any(isinstance(item, dict | list | Broken) for item in document):
             return []
-        return [replace(table_of(numbered(document), format_name), name=path)]
+        return [
+            replace(table_of(numbered(document), format_name), name=path, depth=path.count("."))
+        ]
     if not isinstance(document, dict) or not document:
         return []
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
@@ -42,7 +44,7 @@ def tables_in(document: object, format_name: str, path: str = "") -> list[Table]
             (line, dict(zip(header, item, strict=False)) if isinstance(item, list) else item)
             for line, item in numbered(document["data"])
         ]
-        return [replace(table_of(rows, format_name), name=path)]
+        return [replace(table_of(rows, format_name), name=path, depth=path.count("."))]
     found = [
         table
         for key, value in document.items()

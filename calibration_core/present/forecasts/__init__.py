@@ -6,7 +6,7 @@ from calibration_core.present.blocks import Block, Tabs
 from calibration_core.present.forecasts import coaching, curves, details, scoreboard, summary
 
 
-def forecast_blocks(report: ForecastReport) -> list[Block]:
+def blocks(report: ForecastReport) -> list[Block]:
     left_out = accounting.left_out_section(report, *coaching.overdue_note(report))
     if report.scoreboard:
         parts = [details.overview(report), *scoreboard.parts(report), left_out]

@@ -6,6 +6,7 @@ from calibration_core.grading.forecasts.advice import Translation
 from calibration_core.grading.forecasts.highlights import Call
 from calibration_core.grading.forecasts.patterns import SMALL_SLICE, Slice
 from calibration_core.grading.forecasts.report import ForecastReport
+from calibration_core.grading.forecasts.verdict import FEWEST_FORECASTS
 from calibration_core.ledger.cells.probability import parse_percentage
 from calibration_core.present import plots
 from calibration_core.present.blocks import (
@@ -31,7 +32,6 @@ from calibration_core.wording import (
 )
 
 _MOST_PLOTTED = 15
-_GAP_TITLE = "Gap, in points (below 0 is too sure)"
 
 
 def patterns(report: ForecastReport) -> Section:
@@ -161,12 +161,23 @@ def _slice_section(key: str, title: str, noun: str, slices: Sequence[Slice]) -> 
             "–".join(figure(bound, 2) for bound in s.brier_interval or ()),
             "unknown" if s.gap is None else points(s.gap, signed=True),
             " to ".join(figure(100 * bound, 0, signed=True) for bound in _whole(s.gap_interval)),
-            VERDICT_NAMES[s.verdict][0] + ", small sample" * s.small_sample,
+            ", ".join(
+                ([VERDICT_NAMES[s.verdict][0]] if s.verdict else [])
+                + ["small sample"] * s.small_sample
+            ),
         )
         for s in slices
     ]
-    header = (noun, "Count", "Brier", "95% interval", "Gap", "95% interval", "On its own")
-    table = Table(key, f"{title}, in numbers", header, rows, "lrrrrrl")
+    header = (
+        noun,
+        "Count",
+        "Brier",
+        "95% interval",
+        "Gap",
+        "95% interval",
+        "On its own" if key == "domains" else "Note",
+    )
+    table = Table(key, f"{title}: the numbers", header, rows, "lrrrrrl")
     return Section(key, title, [*_gap_figure(title, slices, is_timeline=key == "trend"), table])
 
 
@@ -175,7 +186,11 @@ def _whole(interval: tuple[float, float] | None) -> list[float]:
 
 
 def _gap_figure(title: str, slices: Sequence[Slice], *, is_timeline: bool) -> list[Block]:
-    measured = [(s, s.gap, s.gap_interval) for s in slices if s.gap is not None and s.gap_interval]
+    measured = [
+        (s, s.gap, s.gap_interval)
+        for s in slices
+        if s.gap is not None and s.gap_interval and s.n >= FEWEST_FORECASTS
+    ]
     largest = sorted(measured, key=lambda entry: -entry[0].n)[:_MOST_PLOTTED]
     shown = [entry for entry in measured if entry in largest]
     if len(shown) < 2:
@@ -187,7 +202,7 @@ def _gap_figure(title: str, slices: Sequence[Slice], *, is_timeline: bool) -> li
         for s, gap, _ in shown
     ]
     scale = plots.number_axis(
-        "Gap, in points" if is_timeline else _GAP_TITLE,
+        "Gap, in points",
         [-5, 5, *(bound for interval in intervals for bound in interval)],
         lambda value: figure(value, 0, signed=True),
     )
@@ -207,7 +222,7 @@ def _gap_figure(title: str, slices: Sequence[Slice], *, is_timeline: bool) -> li
         ]
         plot = plots.ladder(traces, scale, names)
     caption = "Hit rate minus confidence, with its 95% interval. Below 0 is too sure."
-    if len(shown) < len(measured):
+    if len(shown) < len(slices):
         caption += f" Only the {len(shown)} largest are drawn."
     if small := [s.name for s, _, _ in shown if s.small_sample]:
         caption += f" Under {SMALL_SLICE} forecasts: {listed(small)}."

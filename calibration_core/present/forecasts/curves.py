@@ -100,10 +100,6 @@ def band_name(band: int) -> str:
     return f"{10 * band}–{100 if band == 9 else 10 * band + 9}%"
 
 
-def diagonal(start: float = 0) -> plots.Trace:
-    return plots.line("Perfect calibration", [start, 1], [start, 1], plots.MUTED, 1.25, "dash")
-
-
 def square(traces: Sequence[plots.Trace], **layout: object) -> Plot:
     x, y = plots.percent_axis("Stated probability"), plots.percent_axis("How often it happened")
     return plots.figure(traces, x, y, **layout)
@@ -146,10 +142,12 @@ def _binned_plot(dots: list[_Dot], claims: dict[int, list[str]], *, is_folded: b
     )
     markers["customdata"] = [_claims_action(dot, is_folded=is_folded) for dot in dots]
     start = 0.5 if is_folded else 0
+    firm = [dot for dot in dots if dot.n >= SMALL_SAMPLE]
     traces = [
         *([_chance_band(dots, start)] if dots else []),
-        diagonal(start),
-        plots.line("Curve", said, happened, plots.ACCENT, 1.5),
+        plots.diagonal(start),
+        # Joining dots of one or two forecasts would draw noise as if it were a shape.
+        plots.line("Curve", [d.said for d in firm], [d.happened for d in firm], plots.ACCENT, 1.5),
         markers,
     ]
     above, below = (
@@ -198,7 +196,7 @@ def _isotonic_plot(report: ForecastReport) -> Plot:
     ]
     middles = [(step.low + step.high) / 2 for step in steps]
     markers = plots.dots("Steps", middles, y[::2], tips, size=7)
-    return square([diagonal(), plots.line("Isotonic fit", x, y, plots.ACCENT, 2.5), markers])
+    return square([plots.diagonal(), plots.line("Isotonic fit", x, y, plots.ACCENT, 2.5), markers])
 
 
 def _steps_table(report: ForecastReport) -> Table:

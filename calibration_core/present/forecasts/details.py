@@ -32,17 +32,13 @@ _WHY = {
 
 
 def overview(report: ForecastReport) -> Section:
-    sentences = [accounting.row_sentence(report.rows)]
+    sentences = []
     if span := report.period:
         sentences.append(f"The scored ones date from {span.first} to {span.last}.")
     if report.domains:
         names = listed(f"{quoted(domain.name)} ({domain.n:,})" for domain in report.domains)
         sentences.append(f"They fall in {counted(len(report.domains), 'domain')}: {names}.")
-    if report.as_of:
-        sentences.append(f"Graded as of {report.as_of}.")
-    return Section(
-        "overview", "Overview", [Text(" ".join(sentences)), *accounting.how_it_was_read(report)]
-    )
+    return accounting.overview_section(report, *sentences)
 
 
 def calibration(report: ForecastReport) -> Section:

@@ -101,7 +101,7 @@ def headline(report: ForecastReport) -> Verdict:
 
 
 def overlaid_curves(report: ForecastReport) -> Plot:
-    traces = [curves.diagonal()]
+    traces = [plots.diagonal()]
     for standing, colour, symbol in zip(_scored(report), plots.SERIES, plots.SYMBOLS, strict=False):
         curve = standing.curve
         tips = [

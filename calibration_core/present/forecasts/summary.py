@@ -4,7 +4,7 @@ from calibration_core.grading.forecasts.report import ForecastReport
 from calibration_core.grading.forecasts.verdict import FEWEST_FORECASTS, Check
 from calibration_core.present import accounting
 from calibration_core.present.blocks import Badge, Block, Metric, Metrics, Text, Tone, Verdict
-from calibration_core.wording import counted, figure, percent, stated_percent
+from calibration_core.wording import by_chance, counted, figure, percent, stated_percent
 
 VERDICT_NAMES: dict[str, tuple[str, Tone]] = {
     "insufficient_data": ("insufficient data", "neutral"),
@@ -17,6 +17,7 @@ VERDICT_NAMES: dict[str, tuple[str, Tone]] = {
     "well_calibrated": ("well calibrated", "good"),
     "too_early": ("too early to tell", "neutral"),
 }
+_FEWEST_FOR_AN_EXAMPLE = 3
 _HEADLINES = {
     "insufficient_data": "Insufficient data for a verdict",
     "overconfident": "Overconfident: surer than the results allow",
@@ -88,18 +89,6 @@ def metrics(report: ForecastReport) -> Metrics:
     )
 
 
-def by_chance(p_value: float) -> str:
-    """
-    >>> by_chance(0.0231), by_chance(0.0000001)
-    ('about 1 time in 43', 'less than 1 time in 10,000')
-    """
-    if p_value < 1e-4:
-        return "less than 1 time in 10,000"
-    if p_value > 0.4:
-        return "about half the time or more"
-    return f"about 1 time in {round(float(f'{1 / p_value:.2g}')):,}"
-
-
 def _evidence(report: ForecastReport) -> list[str]:
     if report.verdict == "insufficient_data":
         have = f"this ledger has {report.rows.scored or 'none yet'}"
@@ -107,7 +96,7 @@ def _evidence(report: ForecastReport) -> list[str]:
         need = f"A verdict needs at least {FEWEST_FORECASTS} resolved forecasts, and {have}."
         return [need + waiting * bool(report.rows.pending)]
     sentences = []
-    if example := report.example:
+    if (example := report.example) and example.n >= _FEWEST_FOR_AN_EXAMPLE:
         said = (
             stated_percent(example.probability)
             if example.is_exact
@@ -128,6 +117,7 @@ def _evidence(report: ForecastReport) -> list[str]:
     elif report.verdict == "well_calibrated":
         sentences.append(_totals(report.checks[0]))
     else:
+        sentences = sentences or [_totals(check) for check in report.checks[:1]]
         sentences += _outlook(report)
     return sentences
 

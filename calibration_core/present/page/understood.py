@@ -5,10 +5,11 @@ from typing import Any
 
 from calibration_core.grading.report import Rows
 from calibration_core.ledger.cells.probability import WORDS, word_key
+from calibration_core.ledger.context import read_flags
 from calibration_core.ledger.model import Ledger, Reading
-from calibration_core.ledger.options import KINDS, ROLES_BY_KIND, SEPARATORS
+from calibration_core.ledger.options import KINDS, OWN_OUTCOMES, ROLES_BY_KIND, SEPARATORS
 from calibration_core.ledger.outcomes import MEANINGS, mark_name
-from calibration_core.ledger.table import Table
+from calibration_core.ledger.table import Column, Table
 from calibration_core.ledger.timing import ORDER_NAMES
 from calibration_core.present.accounting import FATE_NAMES, row_counts
 from calibration_core.present.page.controls import (
@@ -90,11 +91,25 @@ def _preview(table: Table, ledger: Ledger | None, reading: Reading) -> Markup:
         if row in table.broken:
             yield tag("td", f"⚠ {table.broken[row].reason}", colspan=len(head), class_="unreadable")
             return
+        is_private = any(
+            read_flags(Column("", [c.cells[row]]))[0]
+            for c in table.columns
+            if role_of.get(c.name) == "private"
+        )
         for column in table.columns:
             cell, role = column.cells[row], role_of.get(column.name)
             is_bad = cell in reading.unreadable.get(role or "", ())
             css = "unreadable" if is_bad else None if role else "unused"
-            yield tag("td", "⚠ " * is_bad + shortened(cell, 40), class_=css)
+            is_hidden = (
+                is_private
+                and role not in ("private", "forecaster")
+                and (is_bad or role in (None, "claim"))
+            )
+            yield tag(
+                "td",
+                "⚠ " * is_bad + ("(private)" if is_hidden else shortened(cell, 40)),
+                class_=css,
+            )
 
     rows = sorted({*range(min(_FIRST_ROWS, len(table.lines))), *bad_rows})
     grid = tag(
@@ -121,7 +136,8 @@ def _role_menu(position: int, name: str, role_of: Mapping[str, str], reading: Re
     people = reading.columns.get("probability", [])
     is_one_of_many = current == "probability" and len(people) > 1
     for role in ROLES_BY_KIND[reading.kind]:
-        text = _ROLE_NAMES.get(role, role.capitalize())
+        is_confidence = role == "probability" and reading.kind != "forecasts"
+        text = "Confidence" if is_confidence else _ROLE_NAMES.get(role, role.capitalize())
         entries.append(
             (text, {"columns": released | {role: [name]}}, role == current and not is_one_of_many)
         )
@@ -153,9 +169,13 @@ def _mappings(reading: Reading, chosen: Chosen) -> Content:
 
     outcomes = dict.fromkeys(reading.unknown_outcomes[:_MOST_MAPPED], "")
     outcomes |= {outcome.text: str(outcome.meaning) for outcome in reading.outcomes[:_MOST_MAPPED]}
-    menus = [_meaning_menu("outcomes", text, text, meaning) for text, meaning in outcomes.items()]
+    menus = [
+        _meaning_menu("outcomes", text, text, meaning, reading.kind)
+        for text, meaning in outcomes.items()
+    ]
     menus += [
-        _meaning_menu("marks", m.text, mark_name(m.text), str(m.meaning)) for m in reading.marks
+        _meaning_menu("marks", m.text, mark_name(m.text), str(m.meaning), reading.kind)
+        for m in reading.marks
     ]
     waiting = sum(
         max(0, len(found) - _MOST_MAPPED)
@@ -171,10 +191,14 @@ def _mappings(reading: Reading, chosen: Chosen) -> Content:
     ]
 
 
-def _meaning_menu(option: str, key: str, label: str, current: str) -> Markup:
+def _meaning_menu(option: str, key: str, label: str, current: str, kind: str) -> Markup:
+    meanings = {str(meaning): text for meaning, text in MEANINGS.items()}
+    if kind in OWN_OUTCOMES:
+        own = {word: word.replace("_", " ").capitalize() for word in OWN_OUTCOMES[kind]}
+        meanings = own | {"pending": MEANINGS["pending"]} | {"void": MEANINGS["void"]}
     entries: list[tuple[str, Patch, bool]] = [] if current else [("Choose a meaning", {}, True)]
     entries += [
-        (text, {option: {key: meaning}}, meaning == current) for meaning, text in MEANINGS.items()
+        (text, {option: {key: meaning}}, meaning == current) for meaning, text in meanings.items()
     ]
     return field(
         label if current else f"⚠ {label}",
@@ -215,4 +239,21 @@ def _settings(reading: Reading, chosen: Chosen) -> Iterator[Markup]:
         {"called": "I leaned the right way"},
         usual="the claim came true",
     )
-    yield field("As of (today if empty)", box("as_of", chosen.get("as_of"), "date"))
+    if reading.kind == "intervals":
+        yield field(
+            "Confidence, where missing", box("level", chosen.get("level"), placeholder="e.g. 90%")
+        )
+        yield field(
+            "Floor under every range", box("floor", chosen.get("floor"), placeholder="e.g. 0")
+        )
+    if reading.kind == "gates":
+        example = "security:\n  threshold: 85\n  mode: advisory"
+        settings = tag(
+            "textarea",
+            chosen.get("gates", ""),
+            id="option-gates",
+            rows=4,
+            placeholder=example,
+            data_option="gates",
+        )
+        yield field("Gate settings (YAML)", settings)

@@ -9,7 +9,7 @@ from calibration_core.present.render.markup import Content, Markup, join, tag
 from calibration_core.present.render.svg import plot_svg
 
 PAGE_ROWS = 20
-TONE_MARKS = {"good": "✓", "bad": "!", "neutral": "?"}
+TONE_MARKS = {"good": "✓", "bad": "!", "neutral": "•"}
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,8 @@ class HtmlRenderer:
                 return tag("dl", map(_metric, block.items), class_="metrics")
             case b.Figure():
                 return self._figure(block)
+            case b.Table(is_aside=True):
+                return tag("details", tag("summary", "As a table"), self._table(block))
             case b.Table():
                 return self._table(block)
             case b.Text():
@@ -141,7 +143,7 @@ class HtmlRenderer:
                 )
             )
         bar = tag("div", buttons, role="tablist")
-        answer = tag("div", class_="answer", aria_live="polite") if tabs.holds == "views" else None
+        answer = tag("div", class_="answer", aria_live="polite") if tabs.holds != "parts" else None
         return tag("div", bar, panels, answer, class_=f"tabs {tabs.holds}", data_tabs=tabs.key)
 
     def _prompt(self, prompt: b.Prompt, level: int) -> Markup:

@@ -37,7 +37,7 @@ def _paragraphs(blocks: Sequence[b.Block], level: int) -> Iterator[str]:
                     f"- **{escape(m.label)}: {escape(m.value)}.** {escape(m.caption)}"
                     for m in block.items
                 )
-            case b.Figure():
+            case b.Figure() | b.Table(is_aside=True):
                 pass
             case b.Table():
                 yield f"**{escape(block.caption)}**"

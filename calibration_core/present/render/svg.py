@@ -41,6 +41,7 @@ class Canvas:
     def __init__(self, plot: Plot, width: int, height: int) -> None:
         self._traces: list[Trace] = plot["data"]
         self._layout = layout = plot["layout"]
+        self._stacked: dict[float, float] = {}
         margin = layout["margin"]
         self._left, self._right = margin["l"], width - margin["r"]
         self._top, self._bottom = margin["t"], height - margin["b"]
@@ -98,9 +99,12 @@ class Canvas:
         places = [(self._x(x), self._y(y)) for x, y in values]
         if trace["type"] == "bar":
             half = (self._x(trace["width"]) - self._x(0)) / 2
-            outline = "".join(
-                f"M{x - half:.1f} {self._y(0)}V{y}h{2 * half:.1f}V{self._y(0)}z" for x, y in places
-            )
+            outline = ""
+            for x, height in values:
+                base = self._stacked.get(x, 0)
+                self._stacked[x] = base + height
+                left, bottom, top = self._x(x) - half, self._y(base), self._y(base + height)
+                outline += f"M{left:.1f} {bottom}V{top}h{2 * half:.1f}V{bottom}z" * bool(height)
             yield tag("path", d=outline, fill=trace["marker"]["color"])
         elif "fill" in trace:
             yield tag("polygon", points=_points(places), fill=trace["fillcolor"])
@@ -119,7 +123,7 @@ class Canvas:
             marker = trace["marker"]
             styles = (_each(marker.get(key, "circle")) for key in ("symbol", "size", "color"))
             for (x, y), symbol, size, colour in zip(places, *styles, strict=False):
-                yield _marker(x, y, symbol, size / 2, colour)
+                yield from [_marker(x, y, symbol, size / 2, colour)] * bool(size)
 
     def _error_bars(self, trace: Trace, values: list[tuple[float, float]]) -> Iterator[Markup]:
         for key, across in (("error_x", 1), ("error_y", 0)):
@@ -137,10 +141,13 @@ class Canvas:
 
     def _legend(self) -> Iterator[Markup]:
         named = [t for t in self._traces if t.get("showlegend") and t.get("visible", True) is True]
-        for index, trace in enumerate(named):
-            y, marker = self._top + 24 + 18 * index, trace["marker"]
-            yield _marker(self._left + 28, y, marker.get("symbol", "circle"), 5, marker["color"])
-            yield _text(trace["name"], self._left + 40, y + 4, "start", fill=INK)
+        is_across = self._layout.get("legend", {}).get("orientation") == "h"
+        x, y = (self._left - 40, self._top - 16) if is_across else (self._left + 28, self._top + 24)
+        for trace in named:
+            marker = trace["marker"]
+            yield _marker(x, y, marker.get("symbol", "square"), 5, marker["color"])
+            yield _text(trace["name"], x + 10, y + 4, "start", fill=INK)
+            x, y = (x + 24 + 6 * len(trace["name"]), y) if is_across else (x, y + 18)
 
 
 def _place(value: float, axis: Axis, start: float, stop: float) -> float:

@@ -14,7 +14,7 @@ from calibration_core.present.render.safe import one_line
 
 MOST_ROWS = 25
 _COLOURS = {"good": "green", "bad": "red", "neutral": "yellow"}
-_STYLES = {"plain": "", "aside": "dim", "warning": "yellow"}
+_STYLES = {"plain": "", "aside": "dim", "warning": "yellow", "caveat": "italic"}
 
 
 def render_text(
@@ -51,7 +51,7 @@ def _parts(blocks: Sequence[b.Block], depth: int) -> Iterator[RenderableType]:
                 yield _grid(
                     [(m.label, m.value, m.caption) for m in block.items], ("", "bold", "dim")
                 )
-            case b.Figure():
+            case b.Figure() | b.Table(is_aside=True):
                 pass
             case b.Table():
                 yield from _table(block)

@@ -34,12 +34,12 @@ def site_files() -> dict[str, bytes]:
         "version": VERSION,
     }
     shell |= {
-        part: _fill(f"pages/parts/{part}.html", shell) for part in ("head", "header", "footer", "share")
+        part: _fill(f"pages/parts/{part}.html", shell)
+        for part in ("head", "header", "footer", "share")
     }
     pages = {
         "index.html": _fill("index.html", shell | _first_screen(assets.folder)),
         "embed.html": _fill("pages/embed.html", shell),
-        "bet.html": _fill("pages/bet.html", shell),
         "licenses.html": _manual_page(shell, "Licences", _licence_list(licences)),
     }
     for name in _MANUAL:

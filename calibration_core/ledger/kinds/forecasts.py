@@ -1,7 +1,5 @@
 """Table -> a ledger of yes-or-no forecasts."""
 
-from dataclasses import replace
-
 from calibration_core.ledger import candidates, headers
 from calibration_core.ledger.cells.outcomes import parse_outcome
 from calibration_core.ledger.context import blank_ledger, read_context
@@ -157,18 +155,13 @@ def _one_row_per_forecast(roles: Roles, reading: Reading) -> Roles:
     reading.note(f"Each of {len(people)} columns is one forecaster, and each filled cell is a row.")
     if unanswered := len(table.lines) - len(set(rows)):
         reading.note(f"Nobody answered {counted(unanswered, 'question')}.")
-    long = replace(table, columns=[]).select(rows)
-    columns = {
-        role: replace(column, cells=[column.cells[row] for row in rows])
-        for role in reading.columns
-        if (column := roles.get(role))
-    }
     stated = [column.cells[row] for row, column in cells]
     names = [column.name * (row not in table.broken) for row, column in cells]
-    columns["probability"] = Column("the forecasters’ columns", stated, has_header=False)
-    columns["forecaster"] = Column("forecaster", names)
-    columns["question"] = Column("question", list(map(str, rows)))
-    long_roles = Roles(long, Options(), Reading(), "forecasts")
-    for role, column in columns.items():
-        long_roles.assign(role, [column])
-    return long_roles
+    return roles.lengthened(
+        rows,
+        {
+            "probability": Column("the forecasters’ columns", stated, has_header=False),
+            "forecaster": Column("forecaster", names),
+            "question": Column("question", list(map(str, rows))),
+        },
+    )

@@ -1,0 +1,1 @@
+"""Grading of a pipeline's confidence gates."""

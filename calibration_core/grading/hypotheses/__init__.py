@@ -1,0 +1,1 @@
+"""Grading of a team's hypotheses."""
