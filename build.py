@@ -43,7 +43,7 @@ def install(group: str) -> None:
     if not PYTHON.exists():
         venv.create(ENVIRONMENT, with_pip=True)
     pins = f"requirements/{group}.txt"
-    pip: list[str | Path] = [PYTHON, "-m", "pip", "install", "--quiet", "--no-compile"]
+    pip: list[str | Path] = [PYTHON, "-m", "pip", "install", "--quiet"]
     once(group, [pins, "pyproject.toml"], [*pip, "-r", pins], [*pip, "--no-deps", "-e", "."])
 
 

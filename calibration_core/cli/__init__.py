@@ -136,4 +136,5 @@ def _progress(*, is_slow: bool) -> Iterator[Callable[[str], None]]:
         else:
             yield lambda _: None
     finally:
+        gc.freeze()
         gc.enable()

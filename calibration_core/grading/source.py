@@ -87,7 +87,10 @@ def source_of(
         marks=tuple(reading.marks),
         notes=tuple(reading.notes),
         other_reading_brier=other_reading_brier,
-        left_out={fate: listing(ledger, ledger.rows(fate), as_of) for fate in FATES[1:]},
+        left_out={
+            fate: listing(ledger, ledger.rows(fate) if ledger.row_numbers[fate] else [], as_of)
+            for fate in FATES[1:]
+        },
     )
 
 

@@ -40,6 +40,16 @@ def check_cell(length: int, line: int) -> None:
         raise LimitError(f"Line {line:,} has a cell longer than the limit of 1 MB.")
 
 
+def check_lines(text: str) -> None:
+    """For formats whose parser is too slow to be left to find a long cell itself."""
+    start = 0
+    while len(text) - start > MAX_CELL + 1:
+        end = text.rfind("\n", start, start + MAX_CELL + 1)
+        if end < 0:
+            check_cell(MAX_CELL + 1, text.count("\n", 0, start) + 1)
+        start = end + 1
+
+
 def check_depth(depth: int) -> None:
     if depth > MAX_DEPTH:
         raise LimitError("This ledger is nested deeper than the limit of 32 levels.")

@@ -81,9 +81,15 @@ class Ledger:
         return self.columns.get("count")
 
     @cached_property
+    def row_numbers(self) -> Counter[Fate]:
+        """Rows as written, whatever their count. Ask only once reading is over."""
+        is_uniform = self.fates.count("scored") == len(self.fates)
+        return Counter({"scored": len(self.fates)}) if is_uniform else Counter(self.fates)
+
+    @cached_property
     def row_counts(self) -> dict[Fate, int]:
         if self.counts is None:
-            return {fate: self.fates.count(fate) for fate in FATES}
+            return {fate: self.row_numbers[fate] for fate in FATES}
         totals: Counter[str] = Counter()
         for fate, count in zip(self.fates, self.counts, strict=True):
             totals[fate] += count

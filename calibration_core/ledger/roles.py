@@ -138,6 +138,12 @@ def find_other_context(roles: Roles) -> None:
         lambda c: is_only(c.words - {"text"}, headers.CLAIM),
         lambda c: is_only(c.words - {"text", "title"}, headers.QUESTION),
         lambda c: is_only(c.words, headers.MAYBE_CLAIM) and _holds_text(c),
+        lambda c: (
+            c.words & {"what", "claim", "prediction"}
+            and not c.words & headers.ABOUT - {"on", "by"}
+            and not c.words & {"happened", "learned", "wrong"}
+            and _holds_text(c)
+        ),
         lambda c: c.words == {"name"} and _holds_text(c) and not _repeats(c),
         lambda c: texts == [c] and not roles.table.has_header,
     )

@@ -39,6 +39,6 @@ class Slices:
 
 
 def scored_only(ledger: Ledger, values: Iterable[Any]) -> Iterable[Any]:
-    if ledger.fates.count("scored") == len(ledger.fates):
+    if ledger.row_numbers["scored"] == len(ledger.fates):
         return values
     return compress(values, map(eq, ledger.fates, repeat("scored")))

@@ -15,11 +15,11 @@ _WRONG = (
 )
 _SPELLINGS: dict[Outcome, str] = {
     "yes": f"""{_RIGHT}, yes, y, true, t, confirmed, confirming, happened, came true, occurred,
-        resolved yes, win, won, success, succeeded, ja, j, wahr, eingetreten, oui, vrai, si,
+        resolved yes, win, won, w, success, succeeded, ja, j, wahr, eingetreten, oui, vrai, si,
         verdadero, vero, sim, verdadeiro, certo, waar, sant, sann, sand, tak, prawda, ano, pravda,
         igen, igaz, kyllä, tosi, da, да, истина, так, ναι, evet""",
     "no": f"""{_WRONG}, no, n, false, f, refuted, refuting, disconfirmed, did not happen,
-        didn't happen, didnt happen, not happened, resolved no, loss, lose, lost, fail, failed,
+        didn't happen, didnt happen, not happened, resolved no, loss, lose, lost, l, fail, failed,
         failure, nein, falsch, nicht eingetreten, non, faux, falso, não, nee, onwaar, nej, nei,
         falskt, falsk, usann, nie, fałsz, ne, nepravda, nem, hamis, ei, epätosi, nu, нет, ложь,
         ні, όχι, hayır""",

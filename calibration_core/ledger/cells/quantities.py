@@ -13,6 +13,7 @@ _AMOUNT = re.compile(
     r"(?P<digits>[0-9]+(?:[.,' ][0-9]+)*|[.,][0-9]+)(?:[eE](?P<exponent>[-+]?[0-9]{1,3}))? ?"
     r"(?P<suffix>(?:[%°$€£¥₹]|[^\W\d])[^\s\d]*(?: [^\s\d]+){0,2})?"
 )
+_ACCOUNTING_NEGATIVE = re.compile(r"\(([$€£¥₹]?[\d.,]+)\)|([\d.,]+)-")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([.,' ])[0-9]{3})(?:\1[0-9]{3})*")
 _DECIMAL_COMMA = re.compile(
     r"(?<![\d,])(?:\d+,(?:\d{1,2}|\d{4,})|0,\d+)(?![\d,.])|\d\.\d{3}\.\d{3}"
@@ -81,7 +82,10 @@ def parse_amount(cell: str, *, decimal_comma: bool = False) -> Amount | None:
     >>> [parse_amount(cell)[:2] for cell in ("$1.2M", "1,500", "-2 °C", "3 wks")]
     [(1200000.0, '$'), (1500.0, ''), (-2.0, '°C'), (3.0, 'weeks')]
     """
-    found = _AMOUNT.fullmatch(_ordinary(cell))
+    text = _ordinary(cell)
+    if negative := _ACCOUNTING_NEGATIVE.fullmatch(text):
+        text = f"-{negative[1] or negative[2]}"
+    found = _AMOUNT.fullmatch(text)
     digits = found and _plain_digits(found["digits"], decimal_comma=decimal_comma)
     if not found or not digits:
         return None

@@ -25,6 +25,7 @@ ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 _SAMPLE = 1 << 15
 _NORMALISED_HEADER = re.compile(rf"(?:[a-z_]++,)++{LEFT_OUT}\n")
 _FENCE = re.compile(r"^ {0,3}(?:```|~~~)", re.MULTILINE)
+_OPENING_FENCE = re.compile(r"\s*+(```++|~~~++)[\w -]{0,30}\n")
 _TABLE_RULE = re.compile(r"^(?=[^\n|]*+\|)(?=[^\n-]*+-)[ \t>|:-]++$", re.MULTILINE)
 _KEY = r"""["']?([^\W\d][\w %()/?-]{0,40}+)["']?:(?: |$)"""
 _YAML_SHAPE = re.compile(
@@ -60,10 +61,11 @@ def _read_zip(data: bytes, options: Options) -> list[Table]:
 
 
 def _read_text(text: str, options: Options, *, is_fenced: bool = False) -> list[Table]:
+    text = _unfenced(text)
     if options.separator or _NORMALISED_HEADER.match(text):
         return [read_delimited(text, options)]
     sample = text[:_SAMPLE]
-    if looks_like_json(text):
+    if looks_like_json(text) and (is_fenced or not _FENCE.search(sample)):
         return _read_records(*parse_json(text))
     if looks_like_html(text) and (tables := _read_post(parse_html(text), "HTML", options)):
         return tables
@@ -73,13 +75,24 @@ def _read_text(text: str, options: Options, *, is_fenced: bool = False) -> list[
     delimited = read_delimited(text, options)
     if not is_post and not _may_be_a_post(delimited, text):
         return [delimited]
-    if is_post and ledger_likeness(delimited) > 2 and not (delimited.broken or delimited.notes):
-        if delimited.separator != "pipe" and not _FENCE.match(sample.rstrip()[-3:]):
-            return [delimited]
+    is_clean = ledger_likeness(delimited) > 2 and not (delimited.broken or delimited.notes)
+    if is_post and is_clean and delimited.separator != "pipe":
+        return [delimited]  # the Markdown is inside one of its cells
     from calibration_core.ledger.formats.markdown_text import parse_markdown
 
-    _check_lines(text)
+    limits.check_lines(text)
     return _read_post(parse_markdown(text), "Markdown", options) or [delimited]
+
+
+def _unfenced(text: str) -> str:
+    """A ledger copied from a chat comes in a code fence. Its lines keep their numbers."""
+    opening = _OPENING_FENCE.match(text)
+    if opening is None:
+        return text
+    body, _, last = text[opening.end() :].rstrip().rpartition("\n")
+    if last.strip() != opening[1] or _FENCE.search(body):
+        return text
+    return "\n" * opening[0].count("\n") + body
 
 
 def _may_be_a_post(table: Table, text: str) -> bool:
@@ -95,13 +108,7 @@ def _may_be_a_post(table: Table, text: str) -> bool:
         return table.separator != "tab"
     if ledger_likeness(table) > 2 and len(table.columns) == 2:
         return False
-    return any(sign in text for sign in ("%", "％", "|", " 0.", "(0."))
-
-
-def _check_lines(text: str) -> None:
-    if len(text) > limits.MAX_CELL:
-        lengths = list(map(len, text.split("\n")))
-        limits.check_cell(max(lengths), lengths.index(max(lengths)) + 1)
+    return any(sign in text for sign in ("%", "％", "percent", "per cent", "|", " 0.", "(0."))
 
 
 def _read_records(document: object, format_name: str) -> list[Table]:
@@ -116,7 +123,6 @@ def _read_yaml(text: str, sample: str) -> list[Table]:
 
     keys = map(header_words, set(_YAML_KEY.findall(sample)))
     is_surely_yaml = any(len(words) <= 2 and names_probability(words) for words in keys)
-    _check_lines(text)
     try:
         tables = _read_records(parse_yaml(text), "YAML")
     except LedgerError as error:

@@ -86,8 +86,18 @@ def _long_cells() -> Iterator[None]:
 
 
 def _head(text: str, separator: str) -> list[Row]:
-    rows = _Splitter(text, separator).rows(len(text))
-    return list(islice((row for row in rows if rules.filled(row.cells)), rules.HEAD_ROWS))
+    rows = (
+        row for row in _Splitter(text, separator).rows(len(text)) if any(map(str.strip, row.cells))
+    )
+    return [_narrowed(row) for row in islice(rows, rules.HEAD_ROWS)]
+
+
+def _narrowed(row: Row) -> Row:
+    """A spreadsheet can pad a row to thousands of empty cells. One past the limit shows enough."""
+    if len(row.cells) <= limits.MAX_COLUMNS:
+        return row
+    last = max(index for index, cell in enumerate(row.cells) if cell.strip())
+    return row._replace(cells=row.cells[: min(last, limits.MAX_COLUMNS) + 1])
 
 
 def _check_rows(text: str, separator: str) -> None:
@@ -142,8 +152,8 @@ class _Splitter:
         chunk, separator = self.text[self.offset : stop].removesuffix("\n"), self.separator
         if '"' in chunk or separator == " " or len(chunk) > 4 * _CHUNK or not width:
             return None
-        rows = chunk.count("\n") + 1
-        cells = chunk.replace("\n", f"{separator}\n{separator}").split(separator)
+        spaced = chunk.replace("\n", f"{separator}\n{separator}")
+        rows, cells = (len(spaced) - len(chunk)) // 2 + 1, spaced.split(separator)
         stride = width + 1
         if len(cells) != rows * stride - 1 or cells[width::stride].count("\n") != rows - 1:
             return None

@@ -81,6 +81,10 @@ def assemble(
         for what, found in lines.items()
         if found and what != "empty"
     ]
+    if layout.header and not rules.header_strength(layout.header):
+        notes.append(
+            Note("The first row of the table names no known role, but was read as its header.")
+        )
     if skipped:
         table = table.select([row for row in range(len(table.lines)) if row not in skipped])
     return replace(table, notes=notes)
@@ -92,7 +96,7 @@ class _Body:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.columns: list[list[str]] = [[] for _ in range(layout.width)]
-        self.lines = array("i")
+        self.lines: range | array[int] = range(0)
         self.broken: dict[int, Broken] = {}
         self.comment_lines: list[int] = []
         # Most columns repeat a few texts. Sharing them saves memory, and hashing them again.
@@ -124,8 +128,21 @@ class _Body:
             self.broken[len(self.lines)] = Broken(reason)
             self._extend([row.line], [])
 
+    def _add_lines(self, lines: Sequence[int]) -> None:
+        """They stay a range for as long as there is no gap in them."""
+        known = self.lines
+        if not lines:
+            return
+        if isinstance(known, range):
+            start = known.start if known else lines[0]
+            if lines[0] == start + len(known) and lines[-1] - lines[0] == len(lines) - 1:
+                self.lines = range(start, lines[-1] + 1)
+                return
+            known = self.lines = array("i", known)
+        known.extend(lines)
+
     def _extend(self, lines: Sequence[int], columns: Sequence[Sequence[str]]) -> None:
-        self.lines.extend(lines)
+        self._add_lines(lines)
         limits.check_shape(len(self.lines), self.layout.width)
         for column, pool, cells in zip(self.columns, self._pools, columns, strict=False):
             column += map(pool.setdefault, cells, cells) if len(pool) < _MOST_POOLED else cells

@@ -15,6 +15,10 @@ _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, 
 _OPENING = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+[\[{\]]|\[[^\n\]]*+\]\s*+(?:\n\[|\Z))')
 _SPACE = re.compile(r"\s*")
 _STRING = re.compile(r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?')
+_COMMENT = re.compile(r"^[ \t]*+(?://|#|/\*).*", re.MULTILINE)
+_KEY_LINE = re.compile(r'^[ \t]++"[^"\n]{1,60}+": ', re.MULTILINE)
+_TRAILING_COMMA = re.compile(r",(?=\s*+[\]}])")
+_STRING_OR_TRAILING_COMMA = re.compile(f"({_STRING.pattern})|{_TRAILING_COMMA.pattern}")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _STEP = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 _LOCATED_DEPTH = 3
@@ -22,18 +26,23 @@ _CHUNK = 1 << 16
 
 
 def looks_like_json(text: str) -> bool:
-    return bool(_OPENING.match(text)) or _has_a_record_a_line(text)
+    sample = _COMMENT.sub("", text[:_CHUNK])
+    if _OPENING.match(sample) or _has_a_record_a_line(sample):
+        return True
+    # With prose above it, it is still JSON, and must not be taken for a list of claims.
+    return len(_KEY_LINE.findall(sample)) > max(1, sample.count("\n") / 3)
 
 
 def parse_json(text: str) -> tuple[Any, str]:
     """The data, and the name of its format."""
     _check_counts(text)
+    text = _COMMENT.sub("", text)
     if _has_a_record_a_line(text) and not text.lstrip().startswith(("[", "{\n")):
         records = _parse_lines(text)
         if len(records) > 1:
             return records, "JSON Lines"
     try:
-        documents = _Walker(text).documents()
+        documents = _Walker(_without_trailing_commas(text)).documents()
     except json.JSONDecodeError as error:
         if _has_a_record_a_line(text):
             return _parse_lines(text), "JSON Lines"
@@ -48,6 +57,12 @@ def _has_a_record_a_line(text: str) -> bool:
     lines = [line.strip() for line in text[:_CHUNK].split("\n", 40)[:40] if line.strip("[] \t")]
     records = sum(line.startswith("{") and '":' in line.replace('" :', '":') for line in lines)
     return records > 0 and records >= len(lines) / 2
+
+
+def _without_trailing_commas(text: str) -> str:
+    if not _TRAILING_COMMA.search(text):
+        return text
+    return _STRING_OR_TRAILING_COMMA.sub(lambda found: found[1] or " ", text)
 
 
 def _check_counts(text: str) -> None:
@@ -78,8 +93,8 @@ def _decode(text: str, offset: int, depth: int) -> tuple[Any, int]:
 def _parse_lines(text: str) -> Items:
     records = Items()
     for number, typed in enumerate(text.split("\n"), 1):
-        line = typed.strip().removesuffix(",")
-        if line in ("", "[", "]") or line.startswith(("#", "//")):
+        line = _without_trailing_commas(typed.strip().removesuffix(","))
+        if line in ("", "[", "]"):
             continue
         try:
             record, end = _decode(line, 0, 0)

@@ -8,7 +8,9 @@ from calibration_core.ledger.cells.outcomes import SYMBOLS
 from calibration_core.ledger.formats.document import Span, dominant_style, text_of
 
 MARKER = re.compile(r"\s*+(?:[-*+•◦▪‣·–—]|\(?\d{1,4}[a-z]?[.)]|\(?[a-z]\))\s+")
-PERCENTAGE = re.compile(r"(?<![\w.,])[<>~≈≤≥]?(?:\d{1,3}(?:[.,]\d{1,6})?|\.\d{1,6})\s?[%％]")
+PERCENTAGE = re.compile(
+    r"(?<![\w.,])[<>~≈≤≥]?(?:\d{1,3}(?:[.,]\d{1,6})?|\.\d{1,6})\s?(?:[%％]|per ?cent\b)"
+)
 _FRACTION = re.compile(r"(?<![\w.,$€£])0?\.\d{1,6}(?![\w%])")
 _TICK_BOX = re.compile(r"\s*+(?:\[([ xX]?)\]|☐)(?:\s+|$)")
 _SYMBOL = re.compile(f"[{''.join(SYMBOLS)}]\ufe0f?")

@@ -19,6 +19,7 @@ _INLINE = MarkdownIt("commonmark").enable("strikethrough").disable("image")
 _MARKUP = re.compile(r"[*_~`<\[\\&]")
 _STYLE_TAG = re.compile(rf"<(/?)({'|'.join(TAG_STYLES)})>", re.IGNORECASE)
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n|[ \t].*\n|- .*\n){1,50}+---\n")
+_ENDLESS_MARKERS = re.compile(r"^ *+(?:[-*+] ++|> *+){200}", re.MULTILINE)
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 # Inline parsing is slow on long runs of markup, and no forecast is this long.
 _LONGEST_STYLED = 2000
@@ -26,6 +27,8 @@ _LONGEST_STYLED = 2000
 
 def parse_markdown(text: str) -> Document:
     text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
+    if _ENDLESS_MARKERS.search(text):
+        limits.check_depth(limits.MAX_DEPTH + 1)
     typed = text.split("\n")
     document = Document()
     groups: list[int] = []

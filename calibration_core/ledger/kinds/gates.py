@@ -74,7 +74,7 @@ def gate_name(cell: str) -> str:
     >>> gate_name("Code Review"), gate_name("code-review")
     ('code_review', 'code_review')
     """
-    return re.sub(r"(?<=\w)[ -](?=\w)", "_", plain(tidy(cell)))
+    return re.sub(r"(?<=\w)[ -](?=\w)", "_", plain(tidy(cell)).rstrip("."))
 
 
 def sprint_name(cell: str) -> str:

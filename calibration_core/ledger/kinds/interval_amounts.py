@@ -21,7 +21,7 @@ from calibration_core.ledger.roles import (
     Roles,
 )
 from calibration_core.ledger.table import is_missing
-from calibration_core.wording import quoted
+from calibration_core.wording import on_lines, quoted
 
 _AMOUNTS = ("low", "high", "estimate", "actual", "floor")
 
@@ -60,6 +60,10 @@ def read_amounts(ledger: Ledger, roles: Roles, options: Options) -> None:
             ledger.settle((row,), "unscorable", f"the actual value is {quoted(cells['actual'])}")
         for role, read_so_far in columns.items():
             read_so_far.append(values.get(role))
+    if {"low", "high"} <= typed.keys():
+        ends = zip(ledger.lines, columns["low"], columns["high"], strict=True)
+        if lines := [line for line, low, high in ends if (low is None) != (high is None)]:
+            ledger.reading.note(f"One end is empty, so the range is one-sided: {on_lines(lines)}.")
     is_kept = {
         role for role, column in columns.items() if any(value is not None for value in column)
     }

@@ -1,0 +1,93 @@
+"""The page in Chromium: its start-up beside bare Pyodide's, its weight, and regrading once warm."""
+
+import gzip
+import os
+import shutil
+import statistics
+import threading
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarks.ledgers import forecasts
+from calibration_core.publish.site.app import site_files
+from calibration_core.publish.site.server import make_server
+from calibration_core.publish.site.vendor import node_modules
+
+REPEATS = 7
+PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
+BARE_PAGE = b"""<script type="module">
+import { loadPyodide } from "./pyodide.mjs";
+(await loadPyodide()).runPython("1");
+window.finishedAt = performance.now();
+</script>"""
+# Resolves once the report is ready, its chart is drawn and a frame has been painted.
+GRADE = """async ([text, asFile]) => {
+  const start = performance.now();
+  const ready = new Promise((resolve) => new MutationObserver(() => {
+    if (document.querySelector("#report[data-state=ready]")) resolve();
+  }).observe(document.getElementById("report"), { attributes: true }));
+  const box = document.getElementById("ledger");
+  if (asFile) {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], "ledger.csv"));
+    box.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  } else {
+    box.value = text;
+    box.dispatchEvent(new Event("input"));
+  }
+  await ready;
+  do await new Promise(requestAnimationFrame); while (!document.querySelector("#report .drawn .point"));
+  return [performance.now(), performance.now() - start];
+}"""
+
+
+def fresh_page(browser: Browser) -> Page:
+    return browser.new_context(service_workers="block").new_page()
+
+
+def cold_start(browser: Browser, origin: str) -> tuple[float, float]:
+    """Seconds from navigation: to bare Pyodide's first result, and to our first graded paste."""
+    page = fresh_page(browser)
+    page.goto(f"{origin}/bare/index.html")
+    bare = page.wait_for_function("window.finishedAt").json_value()
+    page.context.close()
+    page = fresh_page(browser)
+    page.goto(origin, wait_until="domcontentloaded")
+    ours, _ = page.evaluate(GRADE, [forecasts(50), False])
+    page.context.close()
+    return bare / 1000, ours / 1000
+
+
+def report_weight(browser: Browser, origin: str, files: dict[str, bytes]) -> None:
+    page, asked = fresh_page(browser), set()
+    page.context.on("request", lambda request: asked.add(request.url.removeprefix(f"{origin}/") or "index.html"))
+    page.goto(origin)
+    page.evaluate(GRADE, [forecasts(50), False])
+    sizes = {name: len(gzip.compress(files[name])) for name in asked if name in files}
+    readable = sum(size for name, size in sizes.items() if name.endswith((".html", ".css")))
+    print(f"Gzipped: {readable / 1e3:.0f} kB to read the demo, {sum(sizes.values()) / 1e6:.2f} MB in all")
+    for rows in (1000, 100_000):
+        texts = (forecasts(rows, seed=seed) for seed in range(REPEATS + 2))
+        times = [page.evaluate(GRADE, [text, rows > 1000])[1] for text in texts][2:]
+        print(f"Warm, {rows:,} rows regraded and redrawn: {statistics.median(times):.0f} ms")
+
+
+def main() -> None:
+    shipped = {f"bare/{name}": (node_modules() / "pyodide" / name).read_bytes() for name in PYODIDE_FILES}
+    files = site_files() | shipped | {"bare/index.html": BARE_PAGE}
+    with make_server(files, 0) as server, sync_playwright() as playwright:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        origin = f"http://127.0.0.1:{server.server_port}"
+        program = os.environ.get("CALIBRATION_CHROMIUM") or shutil.which("chromium")
+        # Only loopback resolves. Routing requests instead would turn the HTTP cache off.
+        rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        browser = playwright.chromium.launch(executable_path=program, args=[rules])
+        runs = [cold_start(browser, origin) for _ in range(REPEATS)]
+        bare, ours = map(statistics.median, zip(*runs, strict=True))
+        print(f"Cold: bare Pyodide {bare:.2f} s, first graded paste {ours:.2f} s, ratio {ours / bare:.2f}")
+        report_weight(browser, origin, files)
+        server.shutdown()
+
+
+if __name__ == "__main__":
+    main()
