@@ -14,7 +14,13 @@ from calibration_core.publish.site.server import make_server
 from calibration_core.publish.site.vendor import node_modules
 
 REPEATS = 7
-PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
+PYODIDE_FILES = (
+    "pyodide.mjs",
+    "pyodide.asm.mjs",
+    "pyodide.asm.wasm",
+    "python_stdlib.zip",
+    "pyodide-lock.json",
+)
 BARE_PAGE = b"""<script type="module">
 import { loadPyodide } from "./pyodide.mjs";
 (await loadPyodide()).runPython("1");
@@ -60,12 +66,16 @@ def cold_start(browser: Browser, origin: str) -> tuple[float, float]:
 
 def report_weight(browser: Browser, origin: str, files: dict[str, bytes]) -> None:
     page, asked = fresh_page(browser), set()
-    page.context.on("request", lambda request: asked.add(request.url.removeprefix(f"{origin}/") or "index.html"))
+    page.context.on(
+        "request", lambda request: asked.add(request.url.removeprefix(f"{origin}/") or "index.html")
+    )
     page.goto(origin)
     page.evaluate(GRADE, [forecasts(50), False])
     sizes = {name: len(gzip.compress(files[name])) for name in asked if name in files}
     readable = sum(size for name, size in sizes.items() if name.endswith((".html", ".css")))
-    print(f"Gzipped: {readable / 1e3:.0f} kB to read the demo, {sum(sizes.values()) / 1e6:.2f} MB in all")
+    print(
+        f"Gzipped: {readable / 1e3:.0f} kB to read the demo, {sum(sizes.values()) / 1e6:.2f} MB in all"
+    )
     for rows in (1000, 100_000):
         texts = (forecasts(rows, seed=seed) for seed in range(REPEATS + 2))
         times = [page.evaluate(GRADE, [text, rows > 1000])[1] for text in texts][2:]
@@ -73,7 +83,9 @@ def report_weight(browser: Browser, origin: str, files: dict[str, bytes]) -> Non
 
 
 def main() -> None:
-    shipped = {f"bare/{name}": (node_modules() / "pyodide" / name).read_bytes() for name in PYODIDE_FILES}
+    shipped = {
+        f"bare/{name}": (node_modules() / "pyodide" / name).read_bytes() for name in PYODIDE_FILES
+    }
     files = site_files() | shipped | {"bare/index.html": BARE_PAGE}
     with make_server(files, 0) as server, sync_playwright() as playwright:
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -84,7 +96,9 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=program, args=[rules])
         runs = [cold_start(browser, origin) for _ in range(REPEATS)]
         bare, ours = map(statistics.median, zip(*runs, strict=True))
-        print(f"Cold: bare Pyodide {bare:.2f} s, first graded paste {ours:.2f} s, ratio {ours / bare:.2f}")
+        print(
+            f"Cold: bare Pyodide {bare:.2f} s, first graded paste {ours:.2f} s, ratio {ours / bare:.2f}"
+        )
         report_weight(browser, origin, files)
         server.shutdown()
 

@@ -1,16 +1,21 @@
 // The Python worker: starts it, queues requests for it, and replaces it when it dies.
-const asset = (path) => new URL(`../${path}`, import.meta.url).href;
-const RUNTIME_BYTES = 13e6;
+import { asset, fetchModules, fetchRuntime } from "./runtime.js";
+
+const RUNTIME_BYTES = 12.3e6;
 const SILENCE_MS = 30_000;
 
-/** Emits "status" with `{ status: "loading" | "ready" | "failed", progress, message }`. */
+/** Emits "status" with `{ status: "loading" | "ready" | "failed", progress, message }`.
+ * `isUnderWay` joins them once the worker needs nothing more of the page to start. */
 export const engine = new EventTarget();
 export class Cancelled extends Error {}
 
 let running = null;
 let queue = Promise.resolve();
 
-const announce = (detail) => engine.dispatchEvent(new CustomEvent("status", { detail }));
+function announce(detail) {
+  engine.latest = detail;
+  engine.dispatchEvent(new CustomEvent("status", { detail }));
+}
 
 /** Resolves once Python is ready, to an object that stands for this one life of the worker. */
 export function start() {
@@ -37,14 +42,8 @@ async function exchange(request, files) {
     if (!reply.needs) return reply;
     if (tried.has(reply.needs)) throw new Error(`The ${reply.needs} library did not load.`);
     tried.add(reply.needs);
-    await life.call("install", reply.needs, await fetchBytes(`python/${reply.needs}.zip`));
+    await life.call("install", reply.needs, await fetchModules(reply.needs));
   }
-}
-
-async function fetchBytes(path) {
-  const response = await fetch(asset(path)).catch(() => null);
-  if (!response?.ok) throw new Error(`${path.split("/").pop()} could not be fetched`);
-  return new Uint8Array(await response.arrayBuffer());
 }
 
 function launch() {
@@ -93,22 +92,28 @@ function crash(error) {
 }
 
 async function boot(life) {
-  let received = 0;
+  const news = { status: "loading", progress: 0, isUnderWay: false };
   let watchdog;
-  const heard = () => {
+  const heard = (bytes = 0) => {
+    if (watchdog === null || running !== life) return;
     clearTimeout(watchdog);
     watchdog = setTimeout(() => life.stop(new Error("it stopped responding")), SILENCE_MS);
-    announce({ status: "loading", progress: Math.min(0.95, received / RUNTIME_BYTES) });
+    news.progress = Math.min(0.95, news.progress + bytes / RUNTIME_BYTES);
+    announce(news);
   };
-  heard();
+  queueMicrotask(heard);
+  const runtime = fetchRuntime(heard);
+  async function deliver(port) {
+    port.onmessage = ({ data }) => life.stop(new Error(data));
+    port.postMessage(await runtime);
+    news.isUnderWay = true;
+    heard();
+  }
   try {
     const [scorer] = await Promise.all([
-      fetchBytes("python/calibration_core.zip"),
-      spawn(life, ({ bytes, failure }) => {
-        if (failure) return life.stop(new Error(failure));
-        received += bytes;
-        if (running === life && watchdog) heard();
-      }),
+      fetchModules("calibration_core"),
+      runtime,
+      spawn(life, (port) => deliver(port).catch(life.stop)),
     ]);
     await life.call("install", "calibration_core", scorer);
   } finally {
@@ -117,9 +122,7 @@ async function boot(life) {
   }
 }
 
-async function spawn(life, onNews) {
-  if (typeof WebAssembly === "undefined")
-    throw new Error("this browser has WebAssembly turned off");
+async function spawn(life, onRuntimeWanted) {
   // Without this element, PyScript turns to its CDN when a worker fails to start.
   if (!document.querySelector("py-config")) {
     const config = document.createElement("py-config");
@@ -142,10 +145,9 @@ async function spawn(life, onNews) {
   });
   script.remove();
   if (running !== life) life.worker.terminate();
-  life.worker.addEventListener(
-    "message",
-    ({ data }) => data?.calibrationStartUp && onNews(data.calibrationStartUp),
-  );
+  life.worker.addEventListener("message", ({ data, ports }) => {
+    if (data?.calibrationRuntime) onRuntimeWanted(ports[0]);
+  });
   life.worker.addEventListener("error", (event) =>
     life.stop(new Error(event.message ?? "the worker failed")),
   );

@@ -2,13 +2,12 @@
 import * as pyodide from "../vendor/pyodide/pyodide.mjs";
 
 const folder = new URL("../vendor/pyodide/", import.meta.url).href;
-const report = (news) => postMessage({ calibrationStartUp: news });
 
 // PyScript opens a package cache before it starts Python, and dies where storage is denied, as in
 // a third-party frame. No packages are used, so it is given a database that is always empty.
 function succeedWith(result) {
   const request = { result };
-  setTimeout(() => request.onsuccess?.({ target: request }));
+  queueMicrotask(() => request.onsuccess?.({ target: request }));
   return request;
 }
 const emptyStore = { getAllKeys: () => succeedWith([]), clear: () => succeedWith() };
@@ -17,52 +16,32 @@ Object.defineProperty(globalThis, "indexedDB", {
   value: { open: () => succeedWith(emptyDatabase) },
 });
 
-// Pyodide hangs on a file that is missing or is not WebAssembly, so both are watched from here.
-const fetchUnwatched = fetch;
+// The page has been downloading and compiling the big files since before this worker existed.
+const channel = new MessageChannel();
+const delivered = new Promise((resolve) => {
+  channel.port1.onmessage = ({ data }) => resolve(data);
+});
+postMessage({ calibrationRuntime: "wanted" }, [channel.port2]);
+
+// Pyodide has no option for taking them, so its two requests are answered here.
+const fetchFromSite = fetch;
 globalThis.fetch = async (address, options) => {
-  const name = String(address).split("/").pop();
-  try {
-    const response = await fetchUnwatched(address, options);
-    if (!response.ok) throw new Error(`status ${response.status}`);
-    countBytes(response.clone().body.getReader());
-    return response;
-  } catch (error) {
-    report({ failure: `${name} could not be fetched` });
-    throw error;
-  }
+  if (String(address) === `${folder}python_stdlib.zip`)
+    return new Response((await delivered).library);
+  if (String(address) === `${folder}pyodide.asm.wasm`) return new Response();
+  return fetchFromSite(address, options);
+};
+WebAssembly.instantiateStreaming = async (_, imports) => {
+  const { module } = await delivered;
+  return { module, instance: await WebAssembly.instantiate(module, imports).catch(fail) };
 };
 
-const instantiate = WebAssembly.instantiateStreaming;
-WebAssembly.instantiateStreaming = async (source, imports) => {
-  try {
-    // Some hosts do not know the type that streaming insists on.
-    const typed = new Response((await source).body, {
-      headers: { "Content-Type": "application/wasm" },
-    });
-    return await instantiate(typed, imports);
-  } catch (error) {
-    report({ failure: "its WebAssembly could not be started" });
-    throw error;
-  }
-};
-
-async function countBytes(reader) {
-  try {
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-      report({ bytes: chunk.value.length });
-    }
-  } catch {
-    report({ failure: "the download was interrupted" });
-  }
+/** Pyodide would hang rather than pass some failures on. */
+function fail(error) {
+  channel.port1.postMessage(error.message);
+  throw error;
 }
 
 export const version = pyodide.version;
-
-export async function loadPyodide(options) {
-  try {
-    return await pyodide.loadPyodide({ ...options, indexURL: folder, packageBaseUrl: folder });
-  } catch (error) {
-    report({ failure: error.message });
-    throw error;
-  }
-}
+export const loadPyodide = (options) =>
+  pyodide.loadPyodide({ ...options, indexURL: folder, packageBaseUrl: folder }).catch(fail);

@@ -1,13 +1,23 @@
 // Draws the figures that Python made. Until Plotly is here, and in print, their SVG twins show.
+import { engine } from "./engine.js";
+
 const CONFIG = { displayModeBar: false, showSendToCloud: false, responsive: true, showTips: false };
 let loading;
 
-export function loadPlotly() {
+/** Parsing Plotly would hold up the worker's start, so it waits until that is under way. */
+function loadPlotly() {
   loading ??= new Promise((onload) => {
-    const src = new URL("../vendor/plotly/plotly-basic.min.js", import.meta.url);
-    document.head.append(
-      Object.assign(document.createElement("script"), { src, onload, onerror: onload }),
-    );
+    function loadIfFree() {
+      if (!engine.latest || (engine.latest.status === "loading" && !engine.latest.isUnderWay))
+        return;
+      engine.removeEventListener("status", loadIfFree);
+      const src = new URL("../vendor/plotly/plotly-basic.min.js", import.meta.url);
+      document.head.append(
+        Object.assign(document.createElement("script"), { src, onload, onerror: onload }),
+      );
+    }
+    engine.addEventListener("status", loadIfFree);
+    loadIfFree();
   });
   return loading;
 }

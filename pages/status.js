@@ -37,8 +37,11 @@ export function setRemark(text) {
   remark = text;
 }
 
-engine.addEventListener("status", ({ detail: { status, progress, message } }) => {
+function showEngine({ status, progress, message }) {
   if (status === "loading") show(status, "Loading Python. You can type already.", progress);
   else if (status === "failed") showFailure(message);
   else showIdle();
-});
+}
+
+engine.addEventListener("status", ({ detail }) => showEngine(detail));
+if (engine.latest) showEngine(engine.latest);

@@ -1,11 +1,14 @@
 """Runs in the PyScript worker. Strings and bytes cross to the page; Python objects never do."""
 
+import gc
 import importlib
 import json
 import sys
 from pathlib import Path
 from typing import Any
 
+# Imports and ledgers make many objects and few cycles, so garbage is collected between requests.
+gc.disable()
 _files: dict[str, bytes] = {}
 _sessions: list[Any] = []
 
@@ -20,6 +23,7 @@ def install(name: str, archive: Any) -> None:
         from calibration_core.session import Session
 
         _sessions.append(Session())
+        gc.freeze()
 
 
 def attach(name: str, content: Any) -> None:
@@ -34,6 +38,7 @@ def answer(request: str) -> str:
         return json.dumps({"needs": error.name})
     finally:
         _files.clear()
+        gc.collect()
     return json.dumps(reply)
 
 

@@ -1,11 +1,10 @@
 """What a header's words say about its column. The cells have to confirm it."""
 
-import re
-
 from calibration_core.ledger.cells.text import plain, unaccented
+from calibration_core.regexes import regex
 
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_WORD = re.compile(r"[^\W\d_]+|[%#]")
+_CAMEL_HUMP = regex(r"(?<=[a-z])(?=[A-Z])")
+_WORD = regex(r"[^\W\d_]+|[%#]")
 _LONGEST_HEADER = 200
 
 

@@ -4,7 +4,6 @@ It has one column for each role, named for it, with values in one spelling. Its 
 which rows were left out and why, so it reads back to the same report with no choices to make.
 """
 
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -15,11 +14,12 @@ from calibration_core.ledger.cells.text import defused, tidy
 from calibration_core.ledger.model import DATE_ROLES, FATES, Ledger, rows_where
 from calibration_core.ledger.options import ROLES_BY_KIND, Options
 from calibration_core.ledger.table import LEFT_OUT, Table
+from calibration_core.regexes import regex
 
 Columns = dict[str, list[str]]
 
 _LEADING_ROLES = ("claim", "forecaster", "domain")
-_NEEDS_QUOTES = re.compile(r'[",;|\t\n]')
+_NEEDS_QUOTES = regex(r'[",;|\t\n]')
 _SPELLINGS: dict[str, Callable[[Any], str]] = {
     **dict.fromkeys(DATE_ROLES, lambda day: date.fromordinal(day).isoformat()),
     "outcome": lambda outcome: {1: "yes", 0: "no"}.get(outcome, outcome),

@@ -1,6 +1,5 @@
 """A column of probabilities: its scale, and each distinct cell's value or the reason it has none."""
 
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -16,10 +15,11 @@ from calibration_core.ledger.headers import PERCENT
 from calibration_core.ledger.model import Conversion, Reading
 from calibration_core.ledger.options import Options
 from calibration_core.ledger.table import Column, is_missing
+from calibration_core.regexes import regex
 from calibration_core.wording import counted, listed, quoted
 
-_OUT_OF_TEN = re.compile(r"(?:\b[01] ?(?:-|–|to) ?|/ ?|out of )10\b")
-_OUT_OF_HUNDRED = re.compile(r"(?:\b[01] ?(?:-|–|to) ?|/ ?|out of )100\b")
+_OUT_OF_TEN = regex(r"(?:\b[01] ?(?:-|–|to) ?|/ ?|out of )10\b")
+_OUT_OF_HUNDRED = regex(r"(?:\b[01] ?(?:-|–|to) ?|/ ?|out of )100\b")
 # Among fractions, 80 can only be a percent. 8 could as well be a slip for 0.8.
 _SURELY_A_PERCENT = 10
 

@@ -1,6 +1,5 @@
 """Which column plays which role: as chosen, else by header and cells."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -14,10 +13,11 @@ from calibration_core.ledger.headers import is_only
 from calibration_core.ledger.model import Reading
 from calibration_core.ledger.options import ROLES_BY_KIND, Options
 from calibration_core.ledger.table import Column, Table
+from calibration_core.regexes import regex
 from calibration_core.wording import listed, quoted
 
 _PRIVACY = headers.vocabulary("private confidential is flag keep claim hypothesis y n yes no")
-_ID_LIKE = re.compile(r"\s*+[\w#.:/-]{1,60}\s*")
+_ID_LIKE = regex(r"\s*+[\w#.:/-]{1,60}\s*")
 
 
 class Roles:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from calibration_core.present.blocks import Block, Figure, Metrics, Text, Verdict, walk
 from calibration_core.present.render.markup import Markup, join, tag
 from calibration_core.present.render.svg import Canvas
+from calibration_core.regexes import regex
 from calibration_core.wording import shortened
 
 WIDTH, HEIGHT = 760, 400
@@ -32,8 +33,8 @@ _COLOURS = {
     "series-5": "#8a6d00",
     "series-6": "#566170",
 }
-_ELEMENT = re.compile(r"<(text|path|circle|polygon|polyline|rect|g)\b([^>]*)>")
-_ATTRIBUTE = re.compile(r' ([\w-]+)="([^"]*)"')
+_ELEMENT = regex(r"<(text|path|circle|polygon|polyline|rect|g)\b([^>]*)>")
+_ATTRIBUTE = regex(r' ([\w-]+)="([^"]*)"')
 
 
 @dataclass(frozen=True)

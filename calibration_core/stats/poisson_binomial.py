@@ -2,15 +2,19 @@
 
 import math
 from bisect import bisect_left
-from itertools import groupby
+from functools import lru_cache, reduce
+from itertools import groupby, starmap
 
 from calibration_core.stats.tally import ONE, Tally
 
 # 1,000 forecasts cannot pass either limit, so they are always tested exactly.
 EXACT_UP_TO_VARIANCE = 250
 EXACT_UP_TO_DISTINCT = 1000
-NEGLIGIBLE = 1e-18
+NEGLIGIBLE = 1e-15
 DECIMALS = 10
+
+# The first number of hits that is not negligible, and the probabilities from there on.
+_Masses = tuple[int, list[float]]
 
 
 class HitDistribution:
@@ -96,26 +100,31 @@ def _groups(tally: Tally) -> list[tuple[int, int]]:
     return pooled
 
 
-def _convolve_binomials(groups: list[tuple[int, int]]) -> tuple[int, list[float]]:
-    first, masses = 0, [1.0]
-    for part, count in groups:
-        offset, other = _binomial(part, count)
-        longer, shorter = (masses, other) if len(masses) >= len(other) else (other, masses)
-        masses = [mass * shorter[0] for mass in longer]
-        for shift in range(1, len(shorter)):
-            weight = shorter[shift]
-            masses.append(0.0)
-            masses[shift:] = [a + weight * b for a, b in zip(masses[shift:], longer, strict=True)]
-        while masses[-1] < NEGLIGIBLE:
-            masses.pop()
-        skipped = next(index for index, mass in enumerate(masses) if mass >= NEGLIGIBLE)
-        del masses[:skipped]
-        first += offset + skipped
-    return first, masses
+def _convolve_binomials(groups: list[tuple[int, int]]) -> _Masses:
+    """By tenths first, since a report also asks about each tenth alone."""
+    tenths = groupby(groups, lambda group: min(9, group[0] * 10 // ONE))
+    return reduce(_convolve, (_convolve_tenth(tuple(run)) for _, run in tenths), (0, [1.0]))
 
 
-def _binomial(part: int, count: int) -> tuple[int, list[float]]:
-    """The first number of hits that is not negligible, and the masses from there on."""
+@lru_cache(maxsize=32)
+def _convolve_tenth(groups: tuple[tuple[int, int], ...]) -> _Masses:
+    return reduce(_convolve, starmap(_binomial, groups))
+
+
+def _convolve(one: _Masses, other: _Masses) -> _Masses:
+    shorter, longer = sorted((one[1], other[1]), key=len)
+    masses = [mass * shorter[0] for mass in longer]
+    for shift in range(1, len(shorter)):
+        weight = shorter[shift]
+        masses.append(0.0)
+        masses[shift:] = [a + weight * b for a, b in zip(masses[shift:], longer, strict=True)]
+    while masses[-1] < NEGLIGIBLE:
+        masses.pop()
+    skipped = next(index for index, mass in enumerate(masses) if mass >= NEGLIGIBLE)
+    return one[0] + other[0] + skipped, masses[skipped:]
+
+
+def _binomial(part: int, count: int) -> _Masses:
     if part in (0, ONE):
         return (count if part else 0), [1.0]
     if count == 1:

@@ -19,18 +19,46 @@ IMPORTED = """asyncio base64 html inspect io json pathlib warnings zipfile shuti
     pyodide.http pyodide.code pyodide.webloop encodings.cp437 encodings.cp1252 encodings.utf_16
     calibration_core.session calibration_core.session.details calibration_core.session.sharing
     calibration_core.session.tools openpyxl yaml markdown_it"""
+# Tools for a terminal or a server, which nothing in a worker can come to import.
+NEVER_NEEDED = (
+    "_pyrepl/",
+    "dbm/",
+    "doctest",
+    "imaplib",
+    "mailbox",
+    "multiprocessing/",
+    "pdb",
+    "pickletools",
+    "pydoc",
+    "smtplib",
+    "unittest/",
+    "wsgiref/",
+    "xmlrpc/",
+)
 UNCHECKED_HASH = (1).to_bytes(4, "little") + bytes(8)
+
+
+def _optimisation(name: str) -> int:
+    """Docstrings are a tenth of the download. But Pyodide reads its own, and a dataclass without one is slow to define."""
+    return 0 if "pyodide" in name or "calibration_core" in name else 2
 
 
 def rewrite(source: Path, target: Path, should_compile: Callable[[str], bool]) -> None:
     with zipfile.ZipFile(source) as archive:
-        files = {name: archive.read(name) for name in sorted(archive.namelist())}
+        files = {
+            name: archive.read(name)
+            for name in sorted(archive.namelist())
+            if not name.startswith(NEVER_NEEDED)
+        }
+    # Not deflated: the whole zip is gzipped later, which is smaller and is undone outside Python.
     with zipfile.ZipFile(target, "w") as archive:
         for name, content in files.items():
             if name.endswith(".py") and should_compile(name):
-                code = compile(content, name, "exec", dont_inherit=True)
+                code = compile(
+                    content, name, "exec", dont_inherit=True, optimize=_optimisation(name)
+                )
                 name, content = f"{name}c", MAGIC_NUMBER + UNCHECKED_HASH + marshal.dumps(code)
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)
+            archive.writestr(zipfile.ZipInfo(name), content)
 
 
 def main() -> None:

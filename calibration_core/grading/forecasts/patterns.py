@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from calibration_core.grading.forecasts.verdict import Verdict, judge
+from calibration_core.grading.forecasts.verdict import Verdict, verdict_of
 from calibration_core.grading.report import as_float
 from calibration_core.stats import scores
 from calibration_core.stats.contrasts import Residuals, slope_p_value
@@ -68,7 +68,7 @@ def describe_slice(name: str, tally: Tally, *, is_judged: bool = False) -> Slice
         brier_interval=scores.brier_interval(tally),
         gap=float(folded.gap) if folded.n else None,
         gap_interval=interval,
-        verdict=judge(tally).verdict if is_judged else None,
+        verdict=verdict_of(tally) if is_judged else None,
         small_sample=tally.n < SMALL_SLICE,
     )
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from calibration_core.grading.forecasts.slices import scored_only
-from calibration_core.grading.forecasts.verdict import Verdict, judge
+from calibration_core.grading.forecasts.verdict import Verdict, verdict_of
 from calibration_core.grading.report import as_float
 from calibration_core.ledger.context import UNNAMED
 from calibration_core.ledger.model import Ledger
@@ -106,7 +106,7 @@ def _unranked(name: str, tally: Tally) -> Standing:
         brier=as_float(scores.brier(tally)),
         brier_interval=scores.brier_interval(tally),
         skill=as_float(scores.skill(tally)),
-        verdict=judge(tally).verdict,
+        verdict=verdict_of(tally),
         decomposition=isotonic.decompose(tally, isotonic.pool_adjacent_violators(tally)),
         curve=tuple(
             Point(band.n, float(band.mean_probability), float(band.observed_rate))

@@ -74,7 +74,12 @@ def evidence(n: int) -> Evidence:
     return "low" if n < 20 else "medium" if n < 100 else "high"
 
 
-def judge(tally: Tally) -> Judgement:
+def verdict_of(tally: Tally) -> Verdict:
+    """The verdict alone, which is quicker: a test that cannot find anything is not run."""
+    return judge(tally, is_explained=False).verdict
+
+
+def judge(tally: Tally, *, is_explained: bool = True) -> Judgement:
     if tally.n < FEWEST_FORECASTS:
         return Judgement("insufficient_data")
     stated = tally.sided
@@ -82,12 +87,19 @@ def judge(tally: Tally) -> Judgement:
     samples = {CONFIDENCE: folded} if folded.n else {}
     if stated.n and stated.parts[0] < HALF < stated.parts[-1]:
         samples[LEAN] = stated
-    tested = [(_run(test, sample, test.level), sample) for test, sample in samples.items()]
+
+    def is_worth_running(test: _Test, sample: Tally) -> bool:
+        return is_explained or (
+            gap_matters(sample, test.gap_that_matters) and _z_squared(sample) > 1
+        )
+
+    tested = [(_run(t, s, t.level), s) for t, s in samples.items() if is_worth_running(t, s)]
     if not any(check.finding for check, _ in tested):
         bands = folded.bands()
         tested += [
             (_run(BAND, band, BAND.level / len(bands), index), band)
             for index, band in bands.items()
+            if is_worth_running(BAND, band)
         ]
     checks = tuple(check for check, _ in tested)
     # The sort is stable, so a tie goes to the confidence check.
@@ -100,7 +112,9 @@ def judge(tally: Tally) -> Judgement:
         return Judgement("not_yet_skillful", checks)
     if skill is not None and all(_is_pinned_down(side, side.n) for side in (folded, stated)):
         return Judgement("well_calibrated", checks)
-    return Judgement("too_early", checks, outlook=_outlook(tally, stated, samples))
+    return Judgement(
+        "too_early", checks, outlook=_outlook(tally, stated, samples) if is_explained else None
+    )
 
 
 def gap_matters(sample: Tally, points: Fraction) -> bool:

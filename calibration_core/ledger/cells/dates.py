@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from calibration_core.ledger.cells.text import LONGEST_VALUE, plain, unaccented
+from calibration_core.regexes import regex
 
 SECONDS_A_DAY = 86_400
 _EXCEL_EPOCH = date(1899, 12, 30).toordinal()
@@ -30,16 +31,16 @@ _MONTHS = {
     for length in (3, 4, len(name))
     if name[:length] != "jui"
 }
-_TIME = re.compile(
+_TIME = regex(
     r"(?:t|,? (?:at )?)(\d{1,2}):(\d{1,2})(?::(\d{1,2}(?:[.,]\d+)?))? ?([ap])?\.?m?\.? ?"
     r"(?:z|utc|gmt|[a-z]{1,3}[sd]?t)? ?(?:([+-])(\d{2}):?(\d{2})?)?$",
     re.ASCII,
 )
-_WEEKDAY = re.compile(r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b|^by ")
-_FILLER = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b|\b(?:end of|of|de)\b")
-_TOKEN = re.compile(r"[a-z]+|[0-9]+")
-_SHAPE = re.compile(r"[a-z0-9 ,./-]+")
-_NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)?")
+_WEEKDAY = regex(r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b|^by ")
+_FILLER = regex(r"(?<=\d)(?:st|nd|rd|th)\b|\b(?:end of|of|de)\b")
+_TOKEN = regex(r"[a-z]+|[0-9]+")
+_SHAPE = regex(r"[a-z0-9 ,./-]+")
+_NUMBER = regex(r"[0-9]+(?:[.,][0-9]+)?")
 
 
 class Moment(NamedTuple):
@@ -70,10 +71,13 @@ def parse_date(cell: str, order: str) -> Moment | None:
     >>> {date.fromordinal(day).isoformat() for day in days}
     {'2025-03-04'}
     """
-    text = unaccented(plain(cell[: 4 * LONGEST_VALUE]))
-    if len(text) > LONGEST_VALUE:
-        return None
     try:
+        if len(cell) == 10 and cell[4] == cell[7] == "-" and cell[0] in "12" and cell.isascii():
+            day = date.fromisoformat(cell).toordinal()
+            return Moment(day, day)
+        text = unaccented(plain(cell[: 4 * LONGEST_VALUE]))
+        if len(text) > LONGEST_VALUE:
+            return None
         if _NUMBER.fullmatch(text):
             return _from_number(float(text.replace(",", ".")))
         time = _TIME.search(text)

@@ -1,10 +1,10 @@
 """The ways in which people write a probability."""
 
-import re
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from calibration_core.ledger.cells.text import LONGEST_VALUE, plain
+from calibration_core.regexes import regex
 
 WORDS = {
     "almost certain": 0.95,
@@ -24,13 +24,13 @@ WORDS = {
 }
 
 _DIGITS = r"(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)"
-_NUMBER = re.compile(
+_NUMBER = regex(
     rf"'?(?P<hedge>[<>]=?|[~≈≤≥]|about|approx\.?|ca\.)? ?(?P<before>% ?)?"
     rf"(?P<digits>[+-]?{_DIGITS})(?:e(?P<exponent>[+-]?[0-9]{{1,3}}))? ?"
     r"(?P<after>%|percent|per cent|pct)?"
 )
-_RATIO = re.compile(rf"({_DIGITS}) ?(in|out of|/|⁄|:) ?([0-9]{{1,3}}(?:,[0-9]{{3}})+|{_DIGITS})")
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+")
+_RATIO = regex(rf"({_DIGITS}) ?(in|out of|/|⁄|:) ?([0-9]{{1,3}}(?:,[0-9]{{3}})+|{_DIGITS})")
+_THOUSANDS = regex(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+")
 
 
 class Stated(NamedTuple):

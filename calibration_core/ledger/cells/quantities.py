@@ -7,17 +7,16 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from calibration_core.ledger.cells.text import LONGEST_VALUE
+from calibration_core.regexes import regex
 
-_AMOUNT = re.compile(
+_AMOUNT = regex(
     r"'?[~≈]? ?(?P<sign>[-+]?)(?P<currency>[$€£¥₹]?) ?(?P<late_sign>-?)"
     r"(?P<digits>[0-9]+(?:[.,' ][0-9]+)*|[.,][0-9]+)(?:[eE](?P<exponent>[-+]?[0-9]{1,3}))? ?"
     r"(?P<suffix>(?:[%°$€£¥₹]|[^\W\d])[^\s\d]*(?: [^\s\d]+){0,2})?"
 )
-_ACCOUNTING_NEGATIVE = re.compile(r"\(([$€£¥₹]?[\d.,]+)\)|([\d.,]+)-")
-_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([.,' ])[0-9]{3})(?:\1[0-9]{3})*")
-_DECIMAL_COMMA = re.compile(
-    r"(?<![\d,])(?:\d+,(?:\d{1,2}|\d{4,})|0,\d+)(?![\d,.])|\d\.\d{3}\.\d{3}"
-)
+_ACCOUNTING_NEGATIVE = regex(r"\(([$€£¥₹]?[\d.,]+)\)|([\d.,]+)-")
+_GROUPED = regex(r"[1-9][0-9]{0,2}(?:([.,' ])[0-9]{3})(?:\1[0-9]{3})*")
+_DECIMAL_COMMA = regex(r"(?<![\d,])(?:\d+,(?:\d{1,2}|\d{4,})|0,\d+)(?![\d,.])|\d\.\d{3}\.\d{3}")
 _POWERS = {
     "k": 3,
     "K": 3,
@@ -48,17 +47,17 @@ _UNITS = {
     for spelling in spellings.split()
 }
 _NOT_UNITS = {"or", "to", "and", "maybe", "ish"}
-_UP_TO = re.compile(
+_UP_TO = regex(
     r"(?:up to|at most|no more than|less than|under|below|max\.?|<=?|≤) ?(.+)|(.+) or (?:less|fewer)",
     re.I,
 )
-_FROM = re.compile(
+_FROM = regex(
     r"(?:at least|no less than|more than|over|above|min\.?|>=?|≥) ?(.+)|(.+?)(?: or more| ?\+(?!/))( .+)?",
     re.I,
 )
-_SPREAD = re.compile(r"(.+?) ?(?:±|\+/?-) ?(.+)")
-_OPENER = re.compile(r"^(?:between|from) |^[\[(]|[\])]$", re.I)
-_JOIN = re.compile(r" (?:to|and|bis) | ?(?:\.{2,3}|[-–—;]) ?|, ", re.I)
+_SPREAD = regex(r"(.+?) ?(?:±|\+/?-) ?(.+)")
+_OPENER = regex(r"^(?:between|from) |^[\[(]|[\])]$", re.I)
+_JOIN = regex(r" (?:to|and|bis) | ?(?:\.{2,3}|[-–—;]) ?|, ", re.I)
 
 
 class Amount(NamedTuple):

@@ -1,16 +1,17 @@
 """Cell text, cleared of the differences that a reader would not see."""
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping
+
+from calibration_core.regexes import regex
 
 # No number, date or outcome is longer, so no pattern ever runs on a longer text.
 LONGEST_VALUE = 80
 MISSING = frozenset({"", "na", "n/a", "#n/a", "-", "–", "—", "null", "none", "nan"})
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufe0e\ufe0f\ufeff\u00ad"))
-_FORMULA = re.compile(r"'*+[=+\-@＝＋－＠]")
+_FORMULA = regex(r"'*+[=+\-@＝＋－＠]")
 
 
 def plain(cell: str) -> str:

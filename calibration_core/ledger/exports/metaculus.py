@@ -7,10 +7,11 @@ from calibration_core.ledger.cells.dates import parse_date
 from calibration_core.ledger.errors import LedgerError
 from calibration_core.ledger.exports.builder import ExportBuilder, has_columns
 from calibration_core.ledger.table import Note, Table
+from calibration_core.regexes import regex
 
 # One element of a list as Python prints it.
-_ELEMENT = re.compile(r"""'((?:[^'\\]|\\.)*+)'?|"((?:[^"\\]|\\.)*+)"?|([^\s,\[\]'"]+)""")
-_ESCAPE = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4}|.)")
+_ELEMENT = regex(r"""'((?:[^'\\]|\\.)*+)'?|"((?:[^"\\]|\\.)*+)"?|([^\s,\[\]'"]+)""")
+_ESCAPE = regex(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4}|.)")
 _NO_ANSWER = ("", "ambiguous", "annulled")
 
 

@@ -20,19 +20,20 @@ from calibration_core.ledger.headers import header_words, names_probability
 from calibration_core.ledger.kinds import ledger_likeness
 from calibration_core.ledger.options import Options
 from calibration_core.ledger.table import LEFT_OUT, Table
+from calibration_core.regexes import regex
 
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 _SAMPLE = 1 << 15
-_NORMALISED_HEADER = re.compile(rf"(?:[a-z_]++,)++{LEFT_OUT}\n")
-_FENCE = re.compile(r"^ {0,3}(?:```|~~~)", re.MULTILINE)
-_OPENING_FENCE = re.compile(r"\s*+(```++|~~~++)[\w -]{0,30}\n")
-_TABLE_RULE = re.compile(r"^(?=[^\n|]*+\|)(?=[^\n-]*+-)[ \t>|:-]++$", re.MULTILINE)
+_NORMALISED_HEADER = regex(rf"(?:[a-z_]++,)++{LEFT_OUT}\n")
+_FENCE = regex(r"^ {0,3}(?:```|~~~)", re.MULTILINE)
+_OPENING_FENCE = regex(r"\s*+(```++|~~~++)[\w -]{0,30}\n")
+_TABLE_RULE = regex(r"^(?=[^\n|]*+\|)(?=[^\n-]*+-)[ \t>|:-]++$", re.MULTILINE)
 _KEY = r"""["']?([^\W\d][\w %()/?-]{0,40}+)["']?:(?: |$)"""
-_YAML_SHAPE = re.compile(
+_YAML_SHAPE = regex(
     rf"^ *+-(?: ++{_KEY}.*+)?\n ++{_KEY}|^ *+- ++(?:[{{&]|\[[\d\[])|^{_KEY} *+(?:[&\[{{]|\n +{_KEY})",
     re.MULTILINE,
 )
-_YAML_KEY = re.compile(rf"(?:^ *+(?:- ++)?|[{{,] ?){_KEY}", re.MULTILINE)
+_YAML_KEY = regex(rf"(?:^ *+(?:- ++)?|[{{,] ?){_KEY}", re.MULTILINE)
 
 
 def read_tables(data: str | bytes, options: Options) -> list[Table]:

@@ -5,6 +5,7 @@ import re
 
 from calibration_core.ledger.errors import LedgerError
 from calibration_core.ledger.table import Note
+from calibration_core.regexes import regex
 
 _COPY_IT = "Copy the table out of it, or save it as CSV or .xlsx."
 _NOT_LEDGERS = (
@@ -30,7 +31,7 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+_CONTROL = regex(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _HEAD = 4096
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from itertools import chain, islice
 
 from calibration_core.ledger import limits
@@ -15,12 +16,13 @@ from calibration_core.ledger.formats.layout import Row
 from calibration_core.ledger.headers import roles_named
 from calibration_core.ledger.options import SEPARATORS, Options
 from calibration_core.ledger.table import LEFT_OUT, Broken, Note, Table
+from calibration_core.regexes import regex
 from calibration_core.wording import on_lines
 
 _CHUNK = 1 << 15
 _SAMPLE = 1 << 16
-_DECLARED = re.compile(r'"?sep=([,;|\t])"?[,;|\t]*\n', re.IGNORECASE)
-_QUOTED = re.compile(r'"[^"]*"')
+_DECLARED = regex(r'"?sep=([,;|\t])"?[,;|\t]*\n', re.IGNORECASE)
+_QUOTED = regex(r'"[^"]*"')
 _FORMAT_NAMES = {"tab": "TSV"}
 
 
@@ -61,6 +63,15 @@ def find_separator(text: str) -> str:
         if all(rules.is_probability(line) or not line for line in lines[1:]):
             return "tab"
 
+    present = [name for name, mark in SEPARATORS.items() if name != "space" and mark in sample]
+    if (
+        len(present) == 1
+        and SEPARATORS[present[0]] in lines[-1]
+        and SEPARATORS[present[0]] in lines[0]
+    ):
+        return present[0]
+
+    @cache
     def likeness(name: str) -> tuple[int, int, int]:
         found = _head(sample, SEPARATORS[name]) if SEPARATORS[name] in sample else []
         rows = [row.cells for row in found if len(row.cells) > 1]

@@ -14,12 +14,13 @@ from calibration_core.ledger.formats import layout as rules
 from calibration_core.ledger.formats.layout import Layout, Row
 from calibration_core.ledger.model import rows_where
 from calibration_core.ledger.table import Broken, Column, Note, Table, unique_names
+from calibration_core.regexes import regex
 from calibration_core.wording import on_lines
 
 _ROWS_A_BLOCK = 256
 _MOST_POOLED = 20_000
 _FOOTER_ROWS = 5
-_SUSPECT = re.compile(rf"\s*+(?:$|#|(?:{rules.SUMMARY_LABEL})\b)", re.IGNORECASE)
+_SUSPECT = regex(rf"\s*+(?:$|#|(?:{rules.SUMMARY_LABEL})\b)", re.IGNORECASE)
 
 
 class Block(NamedTuple):

@@ -10,19 +10,20 @@ from collections.abc import Iterator
 
 from calibration_core.ledger import limits
 from calibration_core.ledger.formats.document import TAG_STYLES, Document, Grid, Line, Span
+from calibration_core.regexes import regex
 
-_TAG = re.compile(r'<(/?)([a-zA-Z][\w:-]*+)((?:"[^"<]*+"|[^<>])*+)>|<!--|<[!?][^<>]*+>')
-_OPENING = re.compile(
+_TAG = regex(r'<(/?)([a-zA-Z][\w:-]*+)((?:"[^"<]*+"|[^<>])*+)>|<!--|<[!?][^<>]*+>')
+_OPENING = regex(
     r"\s*+<(?:!doctype|!--|\?xml|html|head|meta|body|div|article|section|p|ul|ol|li|table|h[1-6])",
     re.IGNORECASE,
 )
-_CLOSING = re.compile(r"</(?:li|p|tr|div|ul|ol|table|body)>", re.IGNORECASE)
+_CLOSING = regex(r"</(?:li|p|tr|div|ul|ol|table|body)>", re.IGNORECASE)
 _CSS = {
-    "bold": re.compile(r"font-weight: ?(bold|[6-9]00)?"),
-    "italic": re.compile(r"font-style: ?(italic)?"),
-    "strike": re.compile(r"text-decoration[^;]{0,40}?(line-through)"),
+    "bold": regex(r"font-weight: ?(bold|[6-9]00)?"),
+    "italic": regex(r"font-style: ?(italic)?"),
+    "strike": regex(r"text-decoration[^;]{0,40}?(line-through)"),
 }
-_SPAN = re.compile(r"colspan=\W?(\d{1,3})")
+_SPAN = regex(r"colspan=\W?(\d{1,3})")
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BREAKS = _HEADINGS | {"p", "div", "br", "li", "ul", "ol", "table", "blockquote", "hr", "dt", "dd"}
 _EMPTY = {"br", "hr", "img", "input", "meta", "link", "col", "wbr", "source"}

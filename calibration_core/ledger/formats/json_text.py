@@ -9,16 +9,17 @@ from calibration_core.ledger import limits
 from calibration_core.ledger.errors import LedgerError
 from calibration_core.ledger.formats.records import Items
 from calibration_core.ledger.table import Broken
+from calibration_core.regexes import regex
 
 # Numbers stay as written: they are read later, like any other cell.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
-_OPENING = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+[\[{\]]|\[[^\n\]]*+\]\s*+(?:\n\[|\Z))')
-_SPACE = re.compile(r"\s*")
-_STRING = re.compile(r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?')
-_COMMENT = re.compile(r"^[ \t]*+(?://|#|/\*).*", re.MULTILINE)
-_KEY_LINE = re.compile(r'^[ \t]++"[^"\n]{1,60}+": ', re.MULTILINE)
-_TRAILING_COMMA = re.compile(r",(?=\s*+[\]}])")
-_STRING_OR_TRAILING_COMMA = re.compile(f"({_STRING.pattern})|{_TRAILING_COMMA.pattern}")
+_OPENING = regex(r'\s*+(?:\{\s*+["}]|\[\s*+[\[{\]]|\[[^\n\]]*+\]\s*+(?:\n\[|\Z))')
+_SPACE = regex(r"\s*")
+_STRING = regex(r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?')
+_COMMENT = regex(r"^[ \t]*+(?://|#|/\*).*", re.MULTILINE)
+_KEY_LINE = regex(r'^[ \t]++"[^"\n]{1,60}+": ', re.MULTILINE)
+_TRAILING_COMMA = regex(r",(?=\s*+[\]}])")
+_STRING_OR_TRAILING_COMMA = regex(f"({_STRING.pattern})|{_TRAILING_COMMA.pattern}")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _STEP = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 _LOCATED_DEPTH = 3

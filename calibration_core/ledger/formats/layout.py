@@ -1,9 +1,9 @@
 """Find the header, and tell data rows from the titles, comments and totals around them."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from calibration_core.ledger.cells.outcomes import parse_outcome
@@ -11,15 +11,17 @@ from calibration_core.ledger.cells.probability import could_be_probability, pars
 from calibration_core.ledger.cells.text import plain, tidy
 from calibration_core.ledger.headers import roles_named
 from calibration_core.ledger.table import LEFT_OUT
+from calibration_core.regexes import regex
 
 HEAD_ROWS = 60
+_DATA_ROWS_SEEN = 12
 SUMMARY_LABEL = (
     r"(?:grand |sub-? ?)?totals?|sum|averages?|avg|mean|overall|(?:mean |average )?brier(?: score)?"
     r"|summe|gesamt|mittelwert|durchschnitt|moyenne|somme|promedio|suma|totale|totaal"
 )
-_SUMMARY = re.compile(rf"(?:{SUMMARY_LABEL}) ?(?:\(.*\))? ?:?")
-_SPREADSHEET_ERROR = re.compile(r"#(?:n/a|[a-z/0]+[!?])")
-_UNIT = re.compile(r"[(\[].*[)\]]|%|percent|units?|text|date|yes/no|y/n|0 ?[-–/] ?1(?:00)?|[-:= ]+")
+_SUMMARY = regex(rf"(?:{SUMMARY_LABEL}) ?(?:\(.*\))? ?:?")
+_SPREADSHEET_ERROR = regex(r"#(?:n/a|[a-z/0]+[!?])")
+_UNIT = regex(r"[(\[].*[)\]]|%|percent|units?|text|date|yes/no|y/n|0 ?[-–/] ?1(?:00)?|[-:= ]+")
 
 
 class Row(NamedTuple):
@@ -129,7 +131,7 @@ def _is_plainly_data(cells: Sequence[str]) -> bool:
 
 def _named_header(rows: list[Row]) -> Row | None:
     """The row above the data that names the most roles; of equals, the nearest to the data."""
-    data = [row for row in rows if _is_plainly_data(row.cells)]
+    data = list(islice((row for row in rows if _is_plainly_data(row.cells)), _DATA_ROWS_SEEN))
     fullest = max((len(filled(row.cells)) for row in data), default=1)
     best, best_strength = None, 0
     for row in rows:

@@ -6,30 +6,31 @@ from dataclasses import dataclass
 
 from calibration_core.ledger.cells.outcomes import SYMBOLS
 from calibration_core.ledger.formats.document import Span, dominant_style, text_of
+from calibration_core.regexes import regex
 
-MARKER = re.compile(r"\s*+(?:[-*+•◦▪‣·–—]|\(?\d{1,4}[a-z]?[.)]|\(?[a-z]\))\s+")
-PERCENTAGE = re.compile(
+MARKER = regex(r"\s*+(?:[-*+•◦▪‣·–—]|\(?\d{1,4}[a-z]?[.)]|\(?[a-z]\))\s+")
+PERCENTAGE = regex(
     r"(?<![\w.,])[<>~≈≤≥]?(?:\d{1,3}(?:[.,]\d{1,6})?|\.\d{1,6})\s?(?:[%％]|per ?cent\b)"
 )
-_FRACTION = re.compile(r"(?<![\w.,$€£])0?\.\d{1,6}(?![\w%])")
-_TICK_BOX = re.compile(r"\s*+(?:\[([ xX]?)\]|☐)(?:\s+|$)")
-_SYMBOL = re.compile(f"[{''.join(SYMBOLS)}]\ufe0f?")
+_FRACTION = regex(r"(?<![\w.,$€£])0?\.\d{1,6}(?![\w%])")
+_TICK_BOX = regex(r"\s*+(?:\[([ xX]?)\]|☐)(?:\s+|$)")
+_SYMBOL = regex(f"[{''.join(SYMBOLS)}]\ufe0f?")
 _LABEL = r"(?:confidence|probability|credence|chance|prob|conf|p)"
-_BEFORE = re.compile(
+_BEFORE = regex(
     rf"(?:[:;,(\[|=→@?…]|[.!]\s|(?<!\d)[–—]|\s[-–—]+>?\s|\t)\s*(?:{_LABEL}\s?[:=]?\s*)?$",
     re.IGNORECASE,
 )
-_AFTER = re.compile(
+_AFTER = regex(
     r"\s*(?:confiden(?:t|ce)|sure|chance|likely|probability|credence)?\s*"
     r"(?:$|[)\]:;,.|→(\[=]|[-–—](?!\d))",
     re.IGNORECASE,
 )
-_INSIDE_CLAIM = re.compile(
+_INSIDE_CLAIM = regex(
     r"\b(?:above|below|over|under|by|to|than|of|at|least|most|is|be|hits?|reach(?:es)?|exceeds?"
     r"|tops?|up|down|and|or|about|around|was|gains?|loses?|rises?|falls?|grows?|drops?)\s*$",
     re.IGNORECASE,
 )
-_BREAK = re.compile(r"\s[-–—]+>?\s|[–—→|;:,()\[\]\t]|=>|[.!](?:\s|$)")
+_BREAK = regex(r"\s[-–—]+>?\s|[–—→|;:,()\[\]\t]|=>|[.!](?:\s|$)")
 _PUNCTUATION = " \t:;,|=→@-–—()[]"
 _CONTEXT = 40
 LONGEST_ITEM = 2000

@@ -8,6 +8,7 @@ from markdown_it.token import Token
 
 from calibration_core.ledger import limits
 from calibration_core.ledger.formats.document import TAG_STYLES, Document, Grid, Line, Span
+from calibration_core.regexes import regex
 
 # Indented text is a pasted list far more often than it is code.
 _BLOCKS = (
@@ -16,11 +17,11 @@ _BLOCKS = (
     .disable(["code", "html_block", "reference", "inline", "text_join"])
 )
 _INLINE = MarkdownIt("commonmark").enable("strikethrough").disable("image")
-_MARKUP = re.compile(r"[*_~`<\[\\&]")
-_STYLE_TAG = re.compile(rf"<(/?)({'|'.join(TAG_STYLES)})>", re.IGNORECASE)
-_FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n|[ \t].*\n|- .*\n){1,50}+---\n")
-_ENDLESS_MARKERS = re.compile(r"^ *+(?:[-*+] ++|> *+){200}", re.MULTILINE)
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
+_MARKUP = regex(r"[*_~`<\[\\&]")
+_STYLE_TAG = regex(rf"<(/?)({'|'.join(TAG_STYLES)})>", re.IGNORECASE)
+_FRONT_MATTER = regex(r"\A---\n(?:[\w-]+:.*\n|[ \t].*\n|- .*\n){1,50}+---\n")
+_ENDLESS_MARKERS = regex(r"^ *+(?:[-*+] ++|> *+){200}", re.MULTILINE)
+_CELL_BORDER = regex(r"(?<!\\)\|")
 # Inline parsing is slow on long runs of markup, and no forecast is this long.
 _LONGEST_STYLED = 2000
 

@@ -1,14 +1,14 @@
 """A rich-text paste -> Markdown, so that formatting survives in a plain text box."""
 
-import re
 from itertools import groupby
 
 from calibration_core.ledger.formats.document import Document, Span, tables_of
 from calibration_core.ledger.formats.html_text import parse_html
 from calibration_core.ledger.formats.lists import read_list
 from calibration_core.ledger.options import Options
+from calibration_core.regexes import regex
 
-_MARKUP = re.compile(r"[\\*_`<|&]|~(?=~)|\](?=\()")
+_MARKUP = regex(r"[\\*_`<|&]|~(?=~)|\](?=\()")
 _DELIMITERS = {"bold": ("**", "b"), "italic": ("*", "i"), "strike": ("~~", "s")}
 
 

@@ -1,7 +1,6 @@
 """Excel workbooks (.xlsx): one table for each sheet."""
 
 import io
-import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
@@ -16,9 +15,10 @@ from calibration_core.ledger.formats.grid import table_from_rows
 from calibration_core.ledger.formats.layout import Row
 from calibration_core.ledger.options import Options
 from calibration_core.ledger.table import Note, Table
+from calibration_core.regexes import regex
 
-_UNCALCULATED = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
-_LITERAL_TEXT = re.compile(r'"[^"]*"|\\.')
+_UNCALCULATED = regex(rb'<c (?![^<>]*t="str")[^<>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
+_LITERAL_TEXT = regex(r'"[^"]*"|\\.')
 
 
 def read_workbook(data: bytes, members: dict[str, bytes], options: Options) -> list[Table]:

@@ -9,8 +9,9 @@ import yaml
 from calibration_core.ledger import limits
 from calibration_core.ledger.errors import LedgerError
 from calibration_core.ledger.formats.records import Items
+from calibration_core.regexes import regex
 
-_INDENTING_TABS = re.compile(r"^\t+", re.MULTILINE)
+_INDENTING_TABS = regex(r"^\t+", re.MULTILINE)
 _NULLS = ("~", "null", "Null", "NULL")
 # What a value weighs besides its text, so that a bomb of empty values is still heavy.
 _NODE_WEIGHT = 16

@@ -13,6 +13,7 @@ from calibration_core.ledger.options import Options
 from calibration_core.ledger.roles import Roles, find_dates
 from calibration_core.ledger.table import Column, Table
 from calibration_core.ledger.timing import read_dates
+from calibration_core.regexes import regex
 
 MODES = ("shadow", "advisory", "autonomous")
 _OUTCOMES = {
@@ -22,7 +23,7 @@ _OUTCOMES = {
     "falsepositive": "false_positive",
     "falsenegative": "false_negative",
 }
-_SPRINT = re.compile(r"(?:sprint[ _-]?)?0*(\d{1,9})(?:\.0+)?")
+_SPRINT = regex(r"(?:sprint[ _-]?)?0*(\d{1,9})(?:\.0+)?")
 
 
 def is_gate_log(table: Table) -> bool:

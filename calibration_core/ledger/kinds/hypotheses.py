@@ -1,7 +1,5 @@
 """Table -> a team's hypotheses. Confidence is a rank from C1 to C5, and never a probability."""
 
-import re
-
 from calibration_core.ledger import headers
 from calibration_core.ledger.cells.probability import word_key
 from calibration_core.ledger.context import blank_ledger, read_context, read_flags
@@ -12,6 +10,7 @@ from calibration_core.ledger.options import Options
 from calibration_core.ledger.roles import Roles, find_named_context, find_other_context, holds_dates
 from calibration_core.ledger.table import Column, Table
 from calibration_core.ledger.timing import read_dates
+from calibration_core.regexes import regex
 
 _MARKS = {
     **dict.fromkeys(("held", "hold", "holds", "heldup"), "held"),
@@ -28,7 +27,7 @@ _LEVEL_WORDS = {
     "high": 4,
     "very high": 5,
 }
-_LEVEL = re.compile(r"(c ?)?([1-5])(?:\.0+)?(?:[ :(]+[a-z ]+\)?)?")
+_LEVEL = regex(r"(c ?)?([1-5])(?:\.0+)?(?:[ :(]+[a-z ]+\)?)?")
 _MARK_HEADERS = headers.OUTCOME | headers.MAYBE_OUTCOME | {"mark", "grade"}
 
 

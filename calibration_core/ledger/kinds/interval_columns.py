@@ -1,6 +1,5 @@
 """Which columns hold a range's bounds, and the confidence that their headers state."""
 
-import re
 from typing import NamedTuple
 
 from calibration_core.ledger.cells.probability import rescaled
@@ -8,15 +7,16 @@ from calibration_core.ledger.cells.quantities import parse_amount, parse_range
 from calibration_core.ledger.cells.text import plain
 from calibration_core.ledger.headers import HIGH, LOW, PROBABILITY, RANGE, vocabulary
 from calibration_core.ledger.table import Column
+from calibration_core.regexes import regex
 
 _PADDING = RANGE | vocabulary(
     "% bound limit end estimate est case confidence conf pct value forecast"
 )
-_UNIT_IN_HEADER = re.compile(r"[(\[][^()\[\]]{0,40}[)\]]")
-_PERCENTILE = re.compile(
+_UNIT_IN_HEADER = regex(r"[(\[][^()\[\]]{0,40}[)\]]")
+_PERCENTILE = regex(
     r"(?:[pq][ _]?(\d{1,2}(?:\.\d+)?)|(\d{1,2}(?:\.\d+)?)(?:st|nd|rd|th|%)?[ _]?percentile)"
 )
-_LEVEL = re.compile(r"(?<![\d.])\d{2}(?:\.\d+)?(?!\d)")
+_LEVEL = regex(r"(?<![\d.])\d{2}(?:\.\d+)?(?!\d)")
 
 
 class RangeColumns(NamedTuple):

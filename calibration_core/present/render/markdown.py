@@ -1,14 +1,14 @@
 """Blocks -> Markdown."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from calibration_core.present import blocks as b
 from calibration_core.present.render.safe import one_line
+from calibration_core.regexes import regex
 
 # Markup anywhere, the start of an automatic link, and what would open a block at a line's start.
-_SPECIAL = re.compile(r"[\\`*_\[\]<>|~&$#@]|:(?=//)|(?<=www)\.|^[-+=]|(?<=^\d)[.)](?= )")
+_SPECIAL = regex(r"[\\`*_\[\]<>|~&$#@]|:(?=//)|(?<=www)\.|^[-+=]|(?<=^\d)[.)](?= )")
 
 
 def escape(text: str) -> str:

@@ -21,7 +21,7 @@ Content = str | Iterable["Content"] | None
 def join(*content: Content) -> Markup:
     parts: list[str] = []
     for part in content:
-        if isinstance(part, Markup):
+        if type(part) is Markup:
             parts.append(part)
         elif isinstance(part, str):
             parts.append(escape(printable(part), quote=False))
@@ -39,7 +39,9 @@ def tag(element: str, /, *content: Content, **attributes: object) -> Markup:
     opening = [element]
     for key, value in attributes.items():
         name = key.rstrip("_").replace("_", "-")
-        if value is True:
+        if type(value) in (int, float):
+            opening.append(f'{name}="{value}"')
+        elif value is True:
             opening.append(name)
         elif value is not None and value is not False:
             text = (

@@ -32,6 +32,7 @@ def site_files() -> dict[str, bytes]:
         "assets": assets.folder,
         "policy": policy(fetches_ledgers=True),
         "version": VERSION,
+        "preloads": _preloads(assets),
     }
     shell |= {
         part: _fill(f"pages/parts/{part}.html", shell)
@@ -58,6 +59,16 @@ def _fill(template: str, values: Mapping[str, str]) -> Markup:
     """Values are escaped unless they are `Markup`."""
     return Markup(
         re.sub(r"\{\{(\w+)\}\}", lambda found: join(values[found[1]]), read_text(template))
+    )
+
+
+def _preloads(assets: Assets) -> Markup:
+    """What starting Python needs, which the browser would otherwise discover one file at a time."""
+    needed = re.compile(
+        r"/(?:pages/(?:engine|runtime)|pyscript/(?:core|toml|error|deprecations).*)\.js$"
+    )
+    return join(
+        tag("link", rel="modulepreload", href=name) for name in assets.files if needed.search(name)
     )
 
 

@@ -1,5 +1,6 @@
 """The Python that the worker loads, as zips of bytecode: compiling is most of a cold start."""
 
+import gzip
 import hashlib
 import io
 import json
@@ -36,8 +37,10 @@ def python_files() -> dict[str, bytes]:
     folder = runtime / f"python-{hashlib.sha256(b''.join(inputs)).hexdigest()[:12]}"
     if not folder.is_dir():
         _compile(sources, folder)
-    files = {f"python/{name}.zip": (folder / f"{name}.zip").read_bytes() for name in sources}
-    return files | {"vendor/pyodide/python_stdlib.zip": (folder / "stdlib.zip").read_bytes()}
+    return {
+        f"python/{name}.zip.gz": (folder / f"{name}.zip.gz").read_bytes()
+        for name in [*sources, "stdlib"]
+    }
 
 
 def library_licences() -> dict[str, str]:
@@ -68,6 +71,9 @@ def _compile(sources: Mapping[str, bytes], folder: Path) -> None:
             runtime,
             "Node.js could not compile the worker's Python. It needs version 20 or later.",
         )
+        for path in list(staged.glob("*.zip")):
+            path.with_suffix(".zip.gz").write_bytes(gzip.compress(path.read_bytes(), mtime=0))
+            path.unlink()
         with suppress(OSError):  # another run may have finished first
             staged.rename(folder)
 

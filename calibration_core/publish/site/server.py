@@ -17,7 +17,7 @@ _TYPES = {
     ".mjs": "text/javascript",
     ".json": "application/json",
     ".wasm": "application/wasm",
-    ".zip": "application/zip",
+    ".gz": "application/gzip",
     ".svg": "image/svg+xml",
 }
 
