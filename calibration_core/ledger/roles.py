@@ -117,7 +117,10 @@ def find_named_context(roles: Roles) -> None:
         lambda c: c.words & {"private", "confidential"} and c.words <= _PRIVACY,
         lambda c: c.words == {"visibility"} and any(plain(cell) == "private" for cell in c.uses),
     )
-    roles.find("forecaster", lambda c: is_only(c.words, headers.FORECASTER) and not c.is_empty)
+    roles.find(
+        "forecaster",
+        lambda c: is_only(c.words, headers.FORECASTER) and not c.is_empty and not _is_numbered(c),
+    )
     roles.find("domain", lambda c: is_only(c.words, headers.DOMAIN))
     roles.find(
         "question",
@@ -206,6 +209,11 @@ def _holds_text(column: Column) -> bool:
             and (len(cell) > 20 or not (parse_outcome(cell) or parse_probability(cell)))
         )
     )
+
+
+def _is_numbered(column: Column) -> bool:
+    """“Player 2” heads that player's forecasts, not a column of names."""
+    return any(map(str.isdigit, column.name)) and not _holds_text(column)
 
 
 def _holds_ids(column: Column) -> bool:

@@ -129,7 +129,7 @@ def shielded(svg: Markup) -> Markup:
                 "text-anchor": own.pop("text-anchor", "start"),
             } | ({"transform": "rotate(-90deg)"} if "transform" in own else {})
         else:
-            rules = {"display": "inline", "opacity": "1", "visibility": "visible"}
+            rules = {}
             for name, default in {"fill": "none", "stroke": "none", "stroke-width": "1"}.items():
                 rules[name] = own.pop(name, default)
         attributes = "".join(f' {name}="{value}"' for name, value in own.items())

@@ -8,11 +8,12 @@ from dataclasses import replace
 
 from calibration_core.ledger import exports, limits
 from calibration_core.ledger.errors import LedgerError, LimitError
-from calibration_core.ledger.formats.decode import decode
+from calibration_core.ledger.formats.decode import decode, with_plain_spaces
 from calibration_core.ledger.formats.delimited import read_delimited
 from calibration_core.ledger.formats.document import Document, tables_of
 from calibration_core.ledger.formats.html_text import looks_like_html, parse_html
 from calibration_core.ledger.formats.json_text import looks_like_json, parse_json
+from calibration_core.ledger.formats.layout import header_strength
 from calibration_core.ledger.formats.list_items import MARKER, PERCENTAGE
 from calibration_core.ledger.formats.lists import read_list
 from calibration_core.ledger.formats.records import tables_in
@@ -65,7 +66,7 @@ def _read_text(text: str, options: Options, *, is_fenced: bool = False) -> list[
     text = _unfenced(text)
     if options.separator or _NORMALISED_HEADER.match(text):
         return [read_delimited(text, options)]
-    sample = text[:_SAMPLE]
+    sample = with_plain_spaces(text[:_SAMPLE])
     if looks_like_json(text) and (is_fenced or not _FENCE.search(sample)):
         return _read_records(*parse_json(text))
     if looks_like_html(text) and (tables := _read_post(parse_html(text), "HTML", options)):
@@ -98,6 +99,11 @@ def _unfenced(text: str) -> str:
 
 def _may_be_a_post(table: Table, text: str) -> bool:
     """Whether prose or a list is likelier than the table that splitting at a separator gave."""
+    if (
+        header_strength([column.name for column in table.columns if column.has_header]) > 3
+        and table.separator != "space"
+    ):
+        return False
     if any(names_probability(column.words) for column in table.columns):
         if ledger_likeness(table) and (len(table.columns) > 1 or not PERCENTAGE.search(text[:200])):
             return False

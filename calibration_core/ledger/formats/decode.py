@@ -32,6 +32,7 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _CONTROL = regex(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+_INDENTING_TABS = regex(r"^\t+", re.MULTILINE)
 _HEAD = 4096
 
 
@@ -46,6 +47,11 @@ def decode(data: str | bytes) -> tuple[str, list[Note]]:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return text.replace("\ufeff", "").replace("\x00", "").removesuffix("\x1a"), notes
+
+
+def with_plain_spaces(text: str) -> str:
+    """Copied text brings no-break spaces and indenting tabs, and YAML takes neither for a space."""
+    return _INDENTING_TABS.sub(lambda tabs: "  " * len(tabs[0]), text.replace("\u00a0", " "))
 
 
 def _decode_bytes(data: bytes) -> tuple[str, list[Note]]:

@@ -1,6 +1,5 @@
 """YAML -> plain data. Built from parser events, so that `no` stays a word and no tag can run."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,10 +7,9 @@ import yaml
 
 from calibration_core.ledger import limits
 from calibration_core.ledger.errors import LedgerError
+from calibration_core.ledger.formats.decode import with_plain_spaces
 from calibration_core.ledger.formats.records import Items
-from calibration_core.regexes import regex
 
-_INDENTING_TABS = regex(r"^\t+", re.MULTILINE)
 _NULLS = ("~", "null", "Null", "NULL")
 # What a value weighs besides its text, so that a bomb of empty values is still heavy.
 _NODE_WEIGHT = 16
@@ -21,8 +19,7 @@ def parse_yaml(text: str) -> Any:
     items = max(text.count(f"\n{indent}- ") for indent in ("", "  ", "    "))
     limits.check_shape(items + text.startswith("- "))
     limits.check_lines(text)
-    # Both come with text copied from a web page, and YAML takes neither for a space.
-    text = _INDENTING_TABS.sub(lambda tabs: "  " * len(tabs[0]), text.replace("\u00a0", " "))
+    text = with_plain_spaces(text)
     documents = Items()
     try:
         builder = _Builder(yaml.parse(text, Loader=yaml.BaseLoader))

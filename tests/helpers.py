@@ -1,0 +1,75 @@
+"""What many tests need."""
+
+import io
+import json
+import math
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+import calibration_core as cc
+
+ROOT = Path(__file__).resolve().parent.parent
+OTHERS_DATA = ROOT.parent / "shared"
+AS_OF = "2026-07-15"
+HOSTILE = "<img src=x onerror=alert(1)>"
+
+
+def others_file(name):
+    """Other people's published data is not kept in this project."""
+    path = OTHERS_DATA / name
+    if not path.exists():
+        pytest.skip(f"other people's data is not beside the checkout: {name}")
+    return path
+
+
+def report_of(data, *, grading=None, **options):
+    return cc.grade(
+        cc.read_ledger(data, **options), **{"as_of": AS_OF, **(grading or {})}
+    ).to_dict()
+
+
+def results_of(report):
+    """A report less whatever depends on how the file was written."""
+    return {key: value for key, value in report.items() if key != "source"}
+
+
+def pairs_of(data, **options):
+    """(probability, outcome) for each scored row, and the fate of each other row."""
+    ledger = cc.read_ledger(data, **options)
+    rows = zip(ledger.columns["probability"], ledger.columns["outcome"], ledger.fates, strict=True)
+    return [(p, y) if fate == "scored" else fate for p, y, fate in rows]
+
+
+def csv_of(header, rows):
+    return "\n".join([header, *(",".join(map(str, row)) for row in rows)]) + "\n"
+
+
+def tally_csv(*groups):
+    """From (probability, hits, count) groups."""
+    rows = [(p, int(index < hits)) for p, hits, count in groups for index in range(count)]
+    return csv_of("probability,outcome", rows)
+
+
+def distorted(probability, slope, shift=0):
+    """The real chance behind a stated one, bent in log-odds."""
+    return 1 / (1 + math.exp(-slope * math.log(probability / (1 - probability)) - shift))
+
+
+def workbook(edit=None, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    if edit:
+        edit(book)
+    buffer = io.BytesIO()
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+def load_json(path):
+    return json.loads(path.read_text(encoding="utf-8"))

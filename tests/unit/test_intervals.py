@@ -1,0 +1,189 @@
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+import calibration_core as cc
+from calibration_core.grading.intervals.bet import replay
+from calibration_core.grading.intervals.ranges import Range
+from calibration_core.present.reports import as_file
+from calibration_core.session import Session
+from tests.helpers import csv_of, report_of
+
+HEADER = "low,high,confidence,actual"
+SCREENED = [{"choice": "no"}] * 3
+
+
+def level_of(inside, n, nominal=0.9):
+    rows = [(0, 10, nominal, 5 if row < inside else (-1, 11)[row % 2]) for row in range(n)]
+    return report_of(csv_of(HEADER, rows))["levels"][0]
+
+
+def started(**fields):
+    return [*SCREENED, {"claim": "Ship", "low": "8", "high": "11", "confidence": "90", **fields}]
+
+
+@pytest.mark.parametrize(
+    ("typed", "low", "high", "unit"),
+    [
+        ("8-11 wks", 8, 11, "weeks"),
+        ("3 to 5%", 3, 5, "%"),
+        ("$1.2M–$2M", 1.2e6, 2e6, "$"),
+        ("1-2k", 1000, 2000, None),
+        ("-5 to -2", -5, -2, None),
+        ("-5--2 °C", -5, -2, "°C"),
+        ("between 1,200 and 1,500", 1200, 1500, None),
+        ("1,5 - 2,25", 1.5, 2.25, None),
+        ("[3, 9]", 3, 9, None),
+        ("10 ± 2 days", 8, 12, "days"),
+        ("up to 1.5", None, 1.5, None),
+        ("at least 4 m", 4, None, "m"),
+    ],
+)
+def test_ranges_as_typed(typed, low, high, unit):
+    (claim,) = report_of(f"claim\trange\tconfidence\nx\t{typed}\t90%")["claims"]
+    assert (claim["low"], claim["high"], claim["unit"]) == (low, high, unit)
+
+
+@pytest.mark.parametrize(
+    ("row", "reason"),
+    [("8-11 wks,90%,70 days", "units"), ("$1M-$2M,90%,1.5", "k, M or B"), ("11-8,90%,9", "reversed"),
+     ("soon,90%,9", "not a range"), ("8-11,,9", "--level"), ("8-11,100%,9", "between")],
+)  # fmt: skip
+def test_what_cannot_be_compared_is_rejected(row, reason):
+    report = report_of(f"range,confidence,actual\n1-2,90%,1\n{row}")
+    assert reason in report["source"]["left_out"]["rejected"][0]["reason"]
+
+
+def test_percentiles_and_plain_inside_columns():
+    (level,) = report_of("task,p10,p50,p90,actual\na,1,2,5,3\nb,2,3,6,9")["levels"]
+    assert (level["nominal"], level["inside"], level["above"]) == (0.8, 1, 1)
+    (level,) = report_of("claim,inside\na,yes\nb,no", level=90)["levels"]
+    assert (level["nominal"], level["hit_rate"], level["widen_by"]) == (0.9, 0.5, None)
+
+
+@pytest.mark.parametrize(
+    ("inside", "n", "diagnosis", "is_firm"),
+    [(0, 4, "insufficient_data", False), (4, 5, "well_calibrated", False), (3, 5, "overprecise", False),
+     (2, 5, "overprecise", True), (8, 10, "well_calibrated", False), (60, 60, "underprecise", True)],
+)  # fmt: skip
+def test_diagnosis(inside, n, diagnosis, is_firm):
+    level = level_of(inside, n)
+    assert (level["diagnosis"], level["firm"]) == (diagnosis, is_firm)
+    tails = stats.binom.cdf(inside, n, 0.9), stats.binom.sf(inside - 1, n, 0.9)
+    assert level["p_value"] == pytest.approx(min(1, 2 * min(tails)), abs=1e-9)
+
+
+def test_the_factor_needs_enough_rows_and_the_winkler_score_is_by_hand():
+    assert level_of(8, 8)["widen_by"] is None
+    level = level_of(8, 9)
+    assert level["widen_by"] == 1.2
+    assert level["interval_score"] == pytest.approx(10 + 20 / 9)
+
+
+def test_corrected_ranges_cover_what_they_say():
+    draw, covered = Random(1), []
+    half = stats.norm.ppf(0.95) / 2
+    for _ in range(200):
+        rows = [
+            (-half * s, half * s, 0.9, draw.gauss(0, s))
+            for s in (draw.uniform(1, 50) for _ in range(50))
+        ]
+        report = report_of(csv_of(HEADER, [*rows, (-half, half, 0.9, "")]))
+        (fresh,) = (claim for claim in report["claims"] if claim["result"] is None)
+        covered.append(
+            stats.norm.cdf(fresh["corrected_high"]) - stats.norm.cdf(fresh["corrected_low"])
+        )
+    assert 0.87 <= sum(covered) / len(covered) <= 0.94
+
+
+@settings(derandomize=True, database=None)
+@given(st.floats(-1e6, 1e6), st.floats(0.01, 1e4), st.floats(0.01, 1e4), st.floats(0.1, 20))
+def test_widening_never_moves_the_centre(centre, below, above, factor):
+    stated = Range(centre - below, centre + above)
+    assert stated.widened(factor).centre == pytest.approx(stated.centre, abs=1e-5)
+    wider = Range(stated.low, stated.high, centre).widened(factor)
+    assert wider.estimate == centre
+    assert (centre - wider.low, wider.high - centre) == pytest.approx(
+        (factor * below, factor * above), abs=1e-5
+    )
+
+
+def test_a_floor_clips_afterwards():
+    assert Range(1, 5, floor=0).widened(3) == Range(0, 9, floor=0)
+
+
+def test_misses_on_one_side_are_a_problem_of_location():
+    ledger = cc.read_ledger(csv_of(HEADER, [(0, 10, 0.9, 12)] * 5 + [(0, 10, 0.9, 5)] * 5))
+    assert "problem of location" in as_file("markdown", cc.grade(ledger), ledger)
+    assert level_of(4, 10)["miss_side"] is None
+
+
+@pytest.mark.parametrize("name", ["json", "markdown", "html", "svg"])
+def test_every_format_has_the_caveat_and_marks_a_one_legged_scorecard(name):
+    ledger = cc.read_ledger(f"{HEADER}\n8,11,90%,")
+    text = as_file(name, cc.grade(ledger), ledger)
+    assert "practitioner-grade" in text
+    assert '"one_legged": true' in text or "One-legged" in text
+
+
+@pytest.mark.parametrize("true_half_width", [0.5, 1.2, 2, 4, 10])
+def test_the_bet_converges_in_a_handful_of_choices(true_half_width):
+    answers = started()
+    while (bet := replay(answers)).step == "bet":
+        answers.append({"choice": "wheel" if bet.offered.high - 9.5 < true_half_width else "range"})
+    assert bet.choices <= 6
+    assert bet.offered.centre == pytest.approx(9.5, abs=0.51)
+    assert bet.offered.high - 9.5 == pytest.approx(true_half_width, rel=0.15)
+
+
+def test_tails_typed_bounds_and_the_estimate():
+    assert replay([*started(estimate="9"), {"choice": "stretch_high"}]).offered == Range(8, 12, 9)
+    bet = replay(
+        [*started(estimate="9"), {"choice": "bounds", "low": "7", "high": "16"}, {"choice": "same"}]
+    )
+    assert (bet.offered, bet.verdict, bet.has_lost_estimate) == (Range(7, 16, 9), "widened", False)
+    assert replay(
+        [*started(estimate="9"), {"choice": "bounds", "low": "10", "high": "16"}]
+    ).has_lost_estimate
+
+
+def test_one_sided_ranges_and_floors():
+    assert replay([*started(low="", high="1.5", floor="0"), {"choice": "wheel"}]).offered.high == 3
+    assert replay([*started(low="1", high="9", floor="0"), {"choice": "wheel"}]).offered == Range(
+        0, 13, floor=0
+    )
+    with pytest.raises(cc.LedgerError, match="estimate or a floor"):
+        replay(started(low=""))
+
+
+@pytest.mark.parametrize(
+    ("text", "row", "rows"),
+    [
+        (
+            "task,range,confidence,actual,notes\nOld,1-2 weeks,90%,1,mine\nShip,8-11 wks,90%,,mine",
+            1,
+            2,
+        ),
+        ("task,p5,p95,actual,notes\nOld,1,2,1,mine", None, 2),
+        ("task,ci_50_low,ci_50_high,ci_90_low,ci_90_high\nShip,9,10,8,11", 1, 2),
+    ],
+)
+def test_a_bet_goes_into_the_ledger_and_keeps_its_columns(text, row, rows):
+    session = Session()
+    session.answer({"action": "grade", "text": text})
+    answers = [*started(unit="weeks"), {"choice": "wheel"}, {"choice": "same"}]
+    reply = session.answer({"action": "add_bet", "answers": answers, "row": row})
+    report = report_of(reply["text"], kind="intervals", columns=reply["columns"])
+    (tested,) = (claim for claim in report["claims"] if claim["bet"])
+    assert [tested[key] for key in ("original", "bet", "low", "high", "nominal")] == [
+        "8 to 11 weeks",
+        "widened",
+        6.5,
+        12.5,
+        0.9,
+    ]
+    assert report["rows"]["scored"] + report["rows"]["pending"] == rows
+    assert reply["text"].count("mine") == text.count("mine")

@@ -1,0 +1,231 @@
+import base64
+import hashlib
+import os
+import re
+import zlib
+from datetime import date, timedelta
+from random import Random
+
+import pytest
+
+import calibration_core as cc
+from calibration_core.cli import main
+from calibration_core.present.reports import card_of
+from calibration_core.publish import embeds, link
+from calibration_core.publish.errors import PublishError
+from calibration_core.publish.folder import write_site
+from calibration_core.publish.pages import recompute
+from calibration_core.publish.shared import share, share_tally
+from calibration_core.session import Session
+from tests.corpus import fixed_entries
+from tests.helpers import AS_OF, HOSTILE, ROOT, csv_of, load_json, results_of
+
+STORED = ROOT / "tests/stored"
+
+
+def numbers_in(data):
+    """Every number and verdict, in order, with no names or claims."""
+    if isinstance(data, dict):
+        return [
+            numbers_in(v)
+            for k, v in data.items()
+            if k not in ("source", "name", "claim", "over", "owner", "forecaster")
+        ]
+    return [numbers_in(item) for item in data] if isinstance(data, list) else data
+
+
+def shared_from(text, **choices):
+    ledger = cc.read_ledger(text)
+    return share(ledger, cc.grade(ledger, as_of=AS_OF), "Title", **choices)
+
+
+def club(people=12, questions=60):
+    draw = Random(1)
+    rows = [
+        (f"Claim {q}", *(draw.randint(1, 99) for _ in range(people)), q % 2)
+        for q in range(questions)
+    ]
+    return csv_of(",".join(["claim", *(f"Player {n}" for n in range(people)), "outcome"]), rows)
+
+
+@pytest.mark.parametrize("entry", fixed_entries(), ids=lambda entry: entry.name)
+def test_a_link_gives_the_same_results_and_needs_no_claims_or_names(entry):
+    session = Session()
+    reply = session.answer(
+        {"action": "grade", "options": entry.options, "today": AS_OF}, entry.files
+    )
+    if reply["state"] == "error":
+        assert session.view is None
+        return
+    ledger, report = session.view.ledger, session.view.report
+
+    def opened(**choices):
+        return link.from_fragment(
+            link.to_fragment(share(ledger, report, "Title", **choices))
+        ).report.to_dict()
+
+    assert results_of(opened()) == results_of(report.to_dict())
+    assert numbers_in(opened(claims=False, names=False)) == numbers_in(report.to_dict())
+
+
+@pytest.mark.parametrize(
+    "stored", load_json(STORED / "links-format-1.json"), ids=lambda stored: stored["title"]
+)
+def test_stored_links_still_open(stored):
+    opened = link.from_fragment(stored["fragment"])
+    report = opened.report.to_dict()
+    assert opened.title == stored["title"]
+    assert {key: report[key] for key in stored["expect"]} == stored["expect"]
+
+
+def test_only_what_has_a_role_goes_out():
+    text = 'claim,forecaster,p,outcome,email\nRain,Ann,0.8,1,a@x\nSnow,Ben,Rain,0,b@x\n"Rain a@x,Ann,0.5,1'
+    assert "@x" not in shared_from(text).csv
+    assert not re.search("Rain|Snow|Ann|Ben", shared_from(text, claims=False, names=False).csv)
+
+
+def test_a_link_for_200_rows_fits_a_chat_app():
+    draw = Random(1)
+    days = [date(2023, 1, 1) + timedelta(draw.randrange(1095)) for _ in range(200)]
+    domains = ["economy", "politics", "science", "sport", "weather"]
+    rows = [
+        (day, draw.choice(domains), f"{draw.randint(1, 99)}%", draw.choice(["yes", "no"]))
+        for day in days
+    ]
+    fragment = link.to_fragment(shared_from(csv_of("date,domain,probability,outcome", rows)))
+    assert len(f"https://someone.example/calibration-ledger/{fragment}") < 2000
+
+
+def test_the_tally_alone_gives_the_same_headline():
+    ledger = cc.read_ledger((ROOT / "demo_ledgers/coach.csv").read_bytes())
+    whole = cc.grade(ledger)
+    tally = share_tally(ledger, whole, "Title").report
+    assert (tally.rows, tally.brier, tally.verdict, tally.bins) == (
+        whole.rows,
+        whole.brier,
+        whole.verdict,
+        whole.bins,
+    )
+
+
+def test_links_that_cannot_be_opened_say_why():
+    whole = link.to_fragment(shared_from("p,y\n0.8,1"))
+    for length in range(len(whole) - 1):
+        with pytest.raises(cc.LedgerError, match="cut off"):
+            link.from_fragment(whole[:length])
+    with pytest.raises(cc.LedgerError, match="newer version"):
+        link.from_fragment(whole.replace("=1.", "=2."))
+    bomb = base64.urlsafe_b64encode(zlib.compress(bytes(101_000_000), 1)).decode()
+    with pytest.raises(cc.LedgerError, match="100 MB"):
+        link.from_fragment(f"#ledger=1.{bomb}")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "coach.csv",
+        "seattle-scoreboard.csv",
+        "seattle-temperature.csv",
+        "hypotheses.csv",
+        "gates.jsonl",
+    ],
+)
+def test_a_snippet_is_small_and_has_no_script(name):
+    card = card_of(
+        shared_from((ROOT / "demo_ledgers" / name).read_bytes()).report, HOSTILE + "名" * 300
+    )
+    snippet = embeds.html_snippet(
+        card, ["https://x.example/#" + "long" * 9000, "https://x.example/"]
+    )
+    assert len(snippet.encode()) < 20_000
+    assert "Check these numbers" in snippet
+    assert not re.search("<script|<img|var\\(", snippet)
+
+
+def publish(tmp_path, text, *flags, folder="site"):
+    (tmp_path / "ledger.txt").write_text(text, encoding="utf-8")
+    status = main(
+        [
+            "publish",
+            str(tmp_path / "ledger.txt"),
+            "-o",
+            str(tmp_path / folder),
+            "--no-recompute",
+            *flags,
+        ]
+    )
+    root = tmp_path / folder
+    return status, {
+        path.relative_to(root).as_posix(): path.read_bytes()
+        for path in root.rglob("*")
+        if path.is_file()
+    }
+
+
+def test_a_published_site_is_whole_small_and_repeatable(tmp_path):
+    status, files = publish(tmp_path, club())
+    assert (status, files) == publish(tmp_path, club(), folder="again")
+    linked = set(re.findall(r'(?:href|src)="(?!data:)([^"]+)"', files["index.html"].decode()))
+    assert linked <= set(files)
+    assert len([name for name in linked if name.startswith("forecaster-")]) == 12
+    assert (
+        files["ledger.csv.sha256"].decode().split()[0]
+        == hashlib.sha256(files["ledger.csv"]).hexdigest()
+    )
+
+
+def test_hostile_names_make_safe_and_distinct_files(tmp_path):
+    names = ["../../etc", "CON", "a/b", "a b", "名前", "🙂", HOSTILE, "x" * 400]
+    _, files = publish(tmp_path, csv_of("forecaster,p,outcome", [(name, 0.8, 1) for name in names]))
+    pages = [name for name in files if name.endswith(".html") and name != "index.html"]
+    assert len(pages) == len(names)
+    assert all(re.fullmatch(r"forecaster-[a-z0-9-]{8,60}\.html", name) for name in pages)
+
+
+def test_republishing_removes_only_its_own_stale_files(tmp_path):
+    publish(tmp_path, club(3))
+    (tmp_path / "site/CNAME").write_text("mine")
+    _, files = publish(tmp_path, club(3), "--no-names")
+    assert files["CNAME"] == b"mine"
+    assert not [name for name, content in files.items() if "player" in name or b"Player" in content]
+    assert publish(tmp_path, "not a ledger") == (2, files)
+
+
+def test_someone_elses_file_is_never_overwritten(tmp_path):
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site/index.html").write_text("mine")
+    assert publish(tmp_path, club(2)) == (2, {"index.html": b"mine"})
+
+
+def test_a_failure_half_way_leaves_the_old_site(tmp_path, monkeypatch):
+    write_site(tmp_path, {"a": b"old", "b": b"old", "c": b"old"})
+    before = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+    replace, calls = os.replace, []
+
+    def fail_fourth(source, target):
+        calls.append(source)
+        if len(calls) == 4:
+            raise OSError(28, "No space left on device")
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", fail_fourth)
+    with pytest.raises(PublishError, match="No space"):
+        write_site(tmp_path, {"a": b"new", "b": b"new"})
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    ("part", "old", "new"),
+    [("html", b">60<", b">61<"), ("json", b'"rank": 2', b'"rank": 1'), ("ledger", b"yes", b"no")],
+)
+def test_recomputing_finds_an_edit(tmp_path, part, old, new):
+    _, site = publish(tmp_path, club(3))
+    names = {
+        "ledger": "ledger.csv",
+        "settings": "site.json",
+        "html": "index.html",
+        "json": "report.json",
+    }
+    files = {key: site[name] for key, name in names.items()}
+    assert recompute("index", files)[0]
+    assert not recompute("index", {**files, part: files[part].replace(old, new, 1)})[0]
