@@ -1,10 +1,11 @@
 // The Python worker: starts it, queues requests for it, and replaces it when it dies.
+import "./no-database.js";
 import { asset, fetchModules, fetchRuntime } from "./runtime.js";
 
 const RUNTIME_BYTES = 12.3e6;
 const SILENCE_MS = 30_000;
 
-/** Emits "status" with `{ status: "loading" | "ready" | "failed", progress, message }`.
+/** Emits "status" with `{ status: "loading" | "ready" | "restarting" | "failed", progress, message }`.
  * `isUnderWay` joins them once the worker needs nothing more of the page to start. */
 export const engine = new EventTarget();
 export class Cancelled extends Error {}
@@ -47,34 +48,36 @@ async function exchange(request, files) {
 }
 
 function launch() {
-  const life = { worker: null };
+  const life = { worker: null, isReady: false };
   // Calls in flight never settle once a worker is gone, so each one races its end.
   const ended = new Promise((_, reject) => {
-    life.stop = (reason) => {
-      if (running === life) running = null;
+    life.stop = (cause) => {
       life.worker?.terminate();
+      if (running !== life) return;
+      running = null;
+      const hasCrashed = life.isReady && !(cause instanceof Cancelled);
+      const reason = hasCrashed ? crash(cause) : cause;
       reject(reason);
+      if (!hasCrashed) return;
+      announce({ status: "restarting", message: reason.message });
+      start().catch(() => {});
     };
   });
   ended.catch(() => {});
-  life.call = async (name, ...values) => {
-    try {
-      return await Promise.race([life.worker.sync[name](...values), ended]);
-    } catch (error) {
-      const reason = error instanceof Cancelled ? error : crash(error);
-      life.stop(reason);
-      throw reason;
-    }
+  life.call = (name, ...values) => {
+    const call = life.worker.sync[name](...values).catch((error) => life.stop(error) ?? ended);
+    return Promise.race([call, ended]);
   };
   life.ready = Promise.race([boot(life), ended]).then(
     () => {
+      life.isReady = true;
       announce({ status: "ready" });
       return life;
     },
     (error) => {
       if (error instanceof Cancelled) throw error;
       life.stop(error);
-      const message = `Python could not be loaded: ${error.message}.`;
+      const message = `Python could not be loaded: ${lastLine(error)}.`;
       announce({ status: "failed", message });
       throw new Error(message);
     },
@@ -82,13 +85,17 @@ function launch() {
   return life;
 }
 
-function crash(error) {
-  const lastLine = String(error?.message ?? error)
+const lastLine = (error) =>
+  String(error?.message ?? error)
     .trim()
     .split("\n")
     .pop();
-  const cause = /memory/i.test(lastLine) ? "ran out of memory" : `stopped (${lastLine})`;
-  return new Error(`Python ${cause}. It will restart for the next request.`);
+
+function crash(error) {
+  const cause = /memory/i.test(lastLine(error))
+    ? "ran out of memory"
+    : `stopped (${lastLine(error)})`;
+  return new Error(`Python ${cause}, and was restarted.`);
 }
 
 async function boot(life) {
@@ -104,7 +111,10 @@ async function boot(life) {
   queueMicrotask(heard);
   const runtime = fetchRuntime(heard);
   async function deliver(port) {
-    port.onmessage = ({ data }) => life.stop(new Error(data));
+    port.onmessage = ({ data: { failure, lock } }) => {
+      if (failure) life.stop(new Error(failure));
+      else navigator.locks.request(lock, () => life.stop(new Error("its worker was ended")));
+    };
     port.postMessage(await runtime);
     news.isUnderWay = true;
     heard();

@@ -1,20 +1,8 @@
 // PyScript imports this in the worker, in place of pyodide.mjs.
+import "./no-database.js";
 import * as pyodide from "../vendor/pyodide/pyodide.mjs";
 
 const folder = new URL("../vendor/pyodide/", import.meta.url).href;
-
-// PyScript opens a package cache before it starts Python, and dies where storage is denied, as in
-// a third-party frame. No packages are used, so it is given a database that is always empty.
-function succeedWith(result) {
-  const request = { result };
-  queueMicrotask(() => request.onsuccess?.({ target: request }));
-  return request;
-}
-const emptyStore = { getAllKeys: () => succeedWith([]), clear: () => succeedWith() };
-const emptyDatabase = { close() {}, transaction: () => ({ objectStore: () => emptyStore }) };
-Object.defineProperty(globalThis, "indexedDB", {
-  value: { open: () => succeedWith(emptyDatabase) },
-});
 
 // The page has been downloading and compiling the big files since before this worker existed.
 const channel = new MessageChannel();
@@ -22,6 +10,11 @@ const delivered = new Promise((resolve) => {
   channel.port1.onmessage = ({ data }) => resolve(data);
 });
 postMessage({ calibrationRuntime: "wanted" }, [channel.port2]);
+
+// A worker that is closed or killed says nothing. But its locks are released, which the page sees.
+const lock = `calibration-ledger worker ${Math.random()}`;
+const holdForLife = () => new Promise(() => channel.port1.postMessage({ lock }));
+navigator.locks?.request(lock, holdForLife).catch(() => {});
 
 // Pyodide has no option for taking them, so its two requests are answered here.
 const fetchFromSite = fetch;
@@ -38,7 +31,7 @@ WebAssembly.instantiateStreaming = async (_, imports) => {
 
 /** Pyodide would hang rather than pass some failures on. */
 function fail(error) {
-  channel.port1.postMessage(error.message);
+  channel.port1.postMessage({ failure: error.message });
   throw error;
 }
 

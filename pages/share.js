@@ -55,6 +55,7 @@ export function wireSharing({ currentInput, askAboutReport }) {
 
   document.getElementById("share").addEventListener("click", () => {
     part("title").value = currentInput().title ?? part("title").value;
+    part("tally").checked = false;
     part("hosted").parentElement.hidden = !currentInput().source;
     dialog.showModal();
     refresh();

@@ -6,6 +6,7 @@ const [bar, words, cancelButton, retryButton] = line.children;
 const PATIENCE_MS = 400;
 let timer;
 let remark = "";
+let mishap = "";
 
 function show(status, text, progress) {
   line.dataset.status = status;
@@ -14,17 +15,18 @@ function show(status, text, progress) {
   if (progress === undefined) bar.removeAttribute("value");
   else bar.value = progress;
   cancelButton.hidden = status !== "busy";
-  retryButton.hidden = status !== "failed";
+  retryButton.hidden = status !== "failed" && !mishap;
 }
 
 export function showBusy() {
+  mishap = "";
   clearTimeout(timer);
   timer = setTimeout(() => show("busy", "Grading…"), PATIENCE_MS);
 }
 
 export function showIdle() {
   clearTimeout(timer);
-  show("ready", remark || "Python is ready, and results follow as you type.");
+  show("ready", mishap || remark || "Python is ready, and results follow as you type.");
 }
 
 export function showFailure(message) {
@@ -38,7 +40,9 @@ export function setRemark(text) {
 }
 
 function showEngine({ status, progress, message }) {
-  if (status === "loading") show(status, "Loading Python. You can type already.", progress);
+  if (status === "restarting") mishap = message;
+  else if (status === "loading")
+    show(status, mishap || "Loading Python. You can type already.", progress);
   else if (status === "failed") showFailure(message);
   else showIdle();
 }

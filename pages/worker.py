@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-# Imports and ledgers make many objects and few cycles, so garbage is collected between requests.
-gc.disable()
+# Imports and ledgers make many objects and few cycles, so garbage is collected seldom.
+gc.set_threshold(200_000)
 _files: dict[str, bytes] = {}
 _sessions: list[Any] = []
 
@@ -38,7 +38,6 @@ def answer(request: str) -> str:
         return json.dumps({"needs": error.name})
     finally:
         _files.clear()
-        gc.collect()
     return json.dumps(reply)
 
 

@@ -65,7 +65,7 @@ def _fill(template: str, values: Mapping[str, str]) -> Markup:
 def _preloads(assets: Assets) -> Markup:
     """What starting Python needs, which the browser would otherwise discover one file at a time."""
     needed = re.compile(
-        r"/(?:pages/(?:engine|runtime)|pyscript/(?:core|toml|error|deprecations).*)\.js$"
+        r"/(?:pages/(?:engine|runtime|no-database)|pyscript/(?:core|toml|error|deprecations).*)\.js$"
     )
     return join(
         tag("link", rel="modulepreload", href=name) for name in assets.files if needed.search(name)

@@ -14,7 +14,7 @@ from calibration_core.publish.site.vendor import vendor_files, vendor_licences
 CONFIG = "pyscript.toml"
 # What a published page loads before anyone asks it to recompute.
 PUBLISHED_SCRIPTS = ("published.js", "sorting.js")
-RECOMPUTING_SCRIPTS = ("engine.js", "runtime.js", "interpreter.mjs", "worker.py")
+RECOMPUTING_SCRIPTS = ("engine.js", "runtime.js", "no-database.js", "interpreter.mjs", "worker.py")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,67 @@
+"""What a visitor does."""
+
+import base64
+import json
+
+from playwright.sync_api import expect
+
+
+def settled(page, state="ready"):
+    report = page.locator("#report")
+    expect(report).to_have_attribute("data-state", state)
+    return report
+
+
+def paste(page, text, html="", state="ready"):
+    page.locator("#ledger").evaluate(
+        """(box, [text, html]) => {
+          const clipboardData = new DataTransfer();
+          clipboardData.setData("text/plain", text);
+          clipboardData.setData("text/html", html);
+          box.select();
+          box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+        }""",
+        [text, html],
+    )
+    return settled(page, state)
+
+
+def drop(page, files, state="ready"):
+    page.evaluate(
+        """(files) => {
+          const dataTransfer = new DataTransfer();
+          for (const [name, data] of files) dataTransfer.items.add(new File([Uint8Array.from(atob(data), (c) => c.charCodeAt(0))], name));
+          document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+        }""",
+        [(name, base64.b64encode(data).decode()) for name, data in files.items()],
+    )
+    return settled(page, state)
+
+
+def pick_demo(page, key):
+    page.select_option("#demo", key)
+    return settled(page)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def download(page, name):
+    with page.expect_download() as saved:
+        press(page, name)
+    return saved.value.path().read_bytes()
+
+
+def downloaded_report(page):
+    return json.loads(download(page, "Download JSON"))
+
+
+def open_sharing(page):
+    page.click("#share")
+    return shared_value(page, "link")
+
+
+def shared_value(page, name):
+    expect(page.locator("#sharing")).to_have_attribute("aria-busy", "false")
+    return page.input_value(f"#share-{name}")

@@ -1,0 +1,84 @@
+"""axe-core finds nothing serious, and nothing overflows a small phone, on any view."""
+
+import pytest
+from playwright.sync_api import expect
+
+from calibration_core.cli import main
+from tests.browser.actions import open_sharing, paste, pick_demo, press
+from tests.browser.test_kinds import answer, pass_the_screening
+from tests.helpers import ROOT
+
+AXE = (ROOT / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8")
+FAULTS = """async () => {
+  await Promise.all(document.getAnimations().map((animation) => animation.finished.catch(() => {})));
+  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  const boxes = [document.documentElement, ...document.querySelectorAll("dialog[open]")];
+  const overflows = boxes.filter((box) => box.scrollWidth > box.clientWidth);
+  return [...serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), ...overflows.map((box) => `${box.tagName} overflows`)];
+}"""
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_every_view(new_page, site, scheme, tmp_path):
+    page, faults = new_page(color_scheme=scheme, viewport={"width": 360, "height": 740}), []
+
+    def check(view):
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(AXE)
+        faults.extend(f"{view}: {fault}" for fault in page.evaluate(FAULTS))
+
+    page.goto(site)
+    check("first screen")
+    for demo in ("investor", "seattle-scoreboard", "pending", "estimates", "hypotheses", "gates"):
+        pick_demo(page, demo)
+        page.evaluate(
+            "document.querySelectorAll('main details, [role=tabpanel]').forEach((part) => Object.assign(part, { open: true, hidden: false }))"
+        )
+        check(demo)
+    paste(page, "confidence,outcome\n8,nailed it\n3,no", state="error")
+    check("question")
+    press(page, "out of 10")
+    open_sharing(page)
+    frame = page.input_value("#share-link").replace("#", "embed.html#")
+    check("sharing")
+    page.goto(f"{site}#bet")
+    pass_the_screening(page)
+    check("bet form")
+    for label, value in (
+        ("What you are estimating", "Ship it"),
+        ("Low end", "8"),
+        ("High end", "11"),
+    ):
+        page.get_by_label(label).fill(value)
+    answer(page, "Start the bet", "Which would you rather")
+    check("bet")
+    page.goto(frame)
+    expect(page.locator("#report")).to_have_attribute("data-state", "ready")
+    check("frame")
+    for name in (
+        "method",
+        "formats",
+        "sharing",
+        "coaching",
+        "intervals",
+        "hypotheses",
+        "gates",
+        "licenses",
+    ):
+        page.goto(f"{site}{name}.html")
+        check(name)
+    main(
+        [
+            "score",
+            str(ROOT / "demo_ledgers/seattle-scoreboard.csv"),
+            "--format",
+            "html",
+            "-o",
+            str(tmp_path / "report.html"),
+        ]
+    )
+    page.goto("about:blank")
+    page.set_content((tmp_path / "report.html").read_text(encoding="utf-8"))
+    check("downloaded report")
+    assert faults == []

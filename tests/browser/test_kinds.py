@@ -1,0 +1,104 @@
+"""Ranges and the bet, a team's hypotheses, and gates."""
+
+from playwright.sync_api import expect
+
+from tests.browser.actions import downloaded_report, paste, pick_demo, press, settled
+
+
+def answer(page, name, then):
+    page.locator("#bet").get_by_role("button", name=name).first.click()
+    expect(page.locator("#bet")).to_contain_text(then)
+
+
+def pass_the_screening(page):
+    for following in ("check 2", "check 3", "State your range"):
+        answer(page, "No", following)
+
+
+def test_the_bet_from_first_question_to_scorecard(page):
+    page.get_by_role("link", name="Test a range").click()
+    for reason, following in (
+        ("Look it up", "check 2"),
+        ("base rates", "check 3"),
+        ("no stake", "State your range"),
+    ):
+        answer(page, "Yes", reason)
+        answer(page, "Undo", "First, check")
+        answer(page, "No", following)
+    for label, value in (
+        ("What you are estimating", "Ship it"),
+        ("Low end", "12"),
+        ("High end", "11"),
+        ("Unit", "weeks"),
+    ):
+        page.locator("#bet").get_by_label(label).fill(value)
+    answer(page, "Start the bet", "The low end is above the high end")
+    page.get_by_label("Low end").fill("8")
+    page.keyboard.press("Enter")
+    expect(page.locator("#bet .bounds")).to_have_text("8 to 11 weeks")
+    for key in ("Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#bet .bounds")).to_have_text("6.5 to 12.5 weeks")
+    answer(page, "My range", "7.4 to 11.6 weeks")
+    answer(page, "Undo", "6.5 to 12.5 weeks")
+    answer(page, "I cannot choose", "You widened it from 8 to 11 weeks")
+    press(page, "Add it to the ledger")
+    expect(settled(page)).to_contain_text("One-legged")
+    page.get_by_role("tab", name="Bets").click()
+    expect(page.locator("[data-table=bets] td")).to_have_text(
+        ["Ship it", "90%", "8 to 11 weeks", "widened", "6.5 to 12.5 weeks"]
+    )
+
+
+def test_a_bet_from_a_pending_row_replaces_that_row(page):
+    paste(
+        page,
+        "claim,range,confidence,actual,notes\nOld,1-2 wks,90%,3,mine\nShip,8-11 wks,90%,,mine\n",
+    )
+    page.get_by_role("tab", name="Corrected ranges").click()
+    press(page, "8 to 11 weeks")
+    pass_the_screening(page)
+    answer(page, "Start the bet", "Which would you rather")
+    page.get_by_text("Change the range myself").click()
+    page.get_by_label("Low end").fill("7")
+    page.get_by_label("High end").fill("16")
+    page.keyboard.press("Enter")
+    expect(page.locator("#bet .bounds")).to_have_text("7 to 16 weeks")
+    answer(page, "I cannot choose", "widened")
+    press(page, "Add it to the ledger")
+    expect(page.locator("#betting")).to_be_hidden()
+    assert "Ship,7 to 16 weeks,90%,,mine,8 to 11 weeks,widened" in page.input_value("#ledger")
+    assert downloaded_report(page)["rows"]["total"] == 2
+
+
+def test_the_team_dashboard_its_date_and_a_personal_view(page):
+    report = pick_demo(page, "hypotheses")
+    expect(page.locator("[data-section=ribbon] .drawn .bars")).to_have_count(4)
+    expect(page.get_by_label("As of")).to_have_value("2026-07-15")
+    page.get_by_label("As of").fill("2026-02-01")
+    expect(report).to_contain_text("The trend is waiting for six months")
+    press(page, "PM A")
+    expect(report).to_contain_text("Against the team")
+    expect(page.locator("[data-section=ribbon]")).to_have_count(0)
+
+
+def test_a_gates_threshold_follows_the_keyboard_and_the_pointer(page):
+    lines = (
+        f'{{"gate": "security", "score": {s}, "outcome": "{"failed" if s == 80 else "ok"}"}}'
+        for s in range(71, 91)
+    )
+    paste(page, "\n".join(lines))
+    shown = page.locator(".prompt .answer p")
+    expect(shown).to_have_text(
+        "At 80, 11 of 20 pass (55%), with 1 false positive and 9 false negatives."
+    )
+    page.get_by_role("slider").press("ArrowRight")
+    expect(shown).to_have_text(
+        "At 81, 10 of 20 pass (50%), with 0 false positives and 9 false negatives."
+    )
+    page.locator(".prompt .plot").click(position={"x": 100, "y": 50})
+    expect(shown).to_contain_text("20 of 20 pass")
+    page.get_by_text("Reading settings").click()
+    page.get_by_label("Gate settings").fill("security: {threshold: 75}")
+    page.keyboard.press("Tab")
+    expect(shown).to_contain_text("At 75, 16 of 20")

@@ -1,0 +1,168 @@
+"""Pasting a ledger, reading its report, and correcting how it was read."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.actions import downloaded_report, drop, paste, pick_demo, press, settled
+from tests.corpus import CASES
+from tests.helpers import HOSTILE, others_file, tally_csv
+
+
+def test_the_demo_is_readable_with_no_script_at_all(new_page, site):
+    page = new_page(java_script_enabled=False)
+    page.goto(site)
+    expect(settled(page, "demo")).to_contain_text("Overconfident")
+    expect(page.locator("#label")).to_contain_text("Synthetic")
+    expect(page.locator("#curve-stated svg circle").first).to_be_visible()
+
+
+def test_a_paste_gives_the_verdict_the_points_and_the_rejected_rows(new_page, site):
+    page, asked = new_page(), []
+    page.context.on("request", lambda request: asked.append(request.url))
+    page.goto(site)
+    report = paste(page, tally_csv((0.9, 14, 22), (0.2, 5, 10)) + "banana,yes\n")
+    expect(report).to_have_attribute("data-verdict", "overconfident")
+    expect(report).to_contain_text("When you said 90%, it happened 14 times in 22")
+    expect(page.locator("#label")).to_be_hidden()
+    expect(page.locator("#curve-stated .drawn .point")).to_have_count(2)
+    dots = page.locator("#curve-stated .drawn").evaluate("(plot) => plot.data.at(-1)")
+    assert (dots["x"], dots["y"]) == ([0.2, 0.9], pytest.approx([0.5, 14 / 22], abs=1e-5))
+    press(page, "1 unreadable")
+    expect(page.locator("#understood .answer tbody td")).to_have_text(
+        ["34", "banana", "yes", "“banana” is not a probability"]
+    )
+    assert not [url for url in asked if not url.startswith((site, "blob:", "data:"))]
+    assert not [url for url in asked if re.search("openpyxl|yaml|markdown", url)]
+
+
+def test_a_hostile_claim_stays_text_in_tooltips_and_tables(page):
+    paste(page, f"claim,p,outcome\n{HOSTILE},0.8,yes\n{HOSTILE},0.8,no\n{HOSTILE},{HOSTILE},no")
+    dot = page.locator("#curve-stated .drawn .point")
+    dot.scroll_into_view_if_needed()
+    dot.hover(force=True)
+    expect(page.locator(".hovertext")).to_contain_text(HOSTILE)
+    dot.click(force=True)
+    expect(page.locator("[data-table=claims] tbody tr")).to_have_count(2)
+    expect(page.locator("[data-table=claims]")).to_contain_text(HOSTILE)
+    expect(page.locator("main img")).to_have_count(0)
+
+
+def test_the_nfl_file_with_its_columns_picked_from_menus(page):
+    drop(page, {"nfl.csv": others_file("real/538_nfl_elo.csv").read_bytes()})
+    expect(page.locator("#ledger")).to_be_hidden()
+    page.get_by_label("Role of playoff").select_option(label="Outcome")
+    expect(settled(page)).not_to_contain_text("0.2117")
+    for column, role in (("result1", "Outcome"), ("elo_prob1", "Probability")):
+        page.get_by_label(f"Role of {column}").select_option(label=role)
+        settled(page)
+    expect(page.locator(".counts")).to_contain_text("16,494 scored")
+    expect(page.locator(".metrics")).to_contain_text("0.2117")
+    press(page, "316 unscorable")
+    press(page, "Show more (20 of 316 shown)")
+    expect(page.locator("#understood .answer tbody tr")).to_have_count(120)
+
+
+def test_a_workbook_an_export_and_a_blog_list(page):
+    expect(drop(page, {"calls.xlsx": (CASES / "workbook.xlsx").read_bytes()})).to_contain_text(
+        "0.1331"
+    )
+    page.reload()
+    expect(settled(page)).to_contain_text("0.1331")
+    halves = {
+        path.name: path.read_bytes() for path in (CASES.parent / "exports/metaculus").iterdir()
+    }
+    expect(drop(page, halves)).to_contain_text("0.2200")
+    press(page, "Clear")
+    expect(paste(page, (CASES / "post-list.md").read_text(encoding="utf-8"))).to_contain_text(
+        "0.1331"
+    )
+
+
+def test_a_rich_text_paste_asks_what_struck_out_means(page):
+    html = "<ol><li>Café opens: 80%</li><li><s>Tram is late: 30%</s></li></ol>"
+    expect(paste(page, "Café opens: 80%\nTram is late: 30%", html, "error")).to_contain_text(
+        "struck out"
+    )
+    press(page, "It did not happen")
+    expect(page.locator("#report")).to_contain_text("plain")
+    press(page, "It happened")
+    expect(settled(page)).to_contain_text("0.0650")
+    expect(page.locator("#ledger")).to_have_value("- Café opens: 80%\n- ~~Tram is late: 30%~~\n")
+
+
+def test_choices_are_made_in_place_and_kept_with_the_draft(page):
+    text = "confidence,outcome\n8,nailed it\n3,no\npretty sure,yes\n"
+    paste(page, text, state="error")
+    press(page, "out of 10")
+    settled(page)
+    page.get_by_label("nailed it").select_option(label="It happened")
+    settled(page)
+    page.get_by_label("pretty sure").fill("90")
+    page.keyboard.press("Enter")
+    expect(page.locator(".counts")).to_have_text("3 rows: 3 scored")
+    page.reload()
+    settled(page)
+    assert downloaded_report(page)["brier"] == pytest.approx((0.04 + 0.09 + 0.01) / 3)
+    expect(paste(page, "confidence,outcome\n0.8,yes\n")).to_contain_text("0.0400")
+
+
+def test_the_draft_outlives_a_demo_and_clear_removes_it(new_page, site):
+    page = new_page()
+    page.goto(site)
+    page.locator("#ledger").press_sequentially("x")
+    expect(page.locator("#label")).to_be_hidden()
+    paste(page, "0.8,yes\n")
+    pick_demo(page, "pending")
+    expect(page.locator("#report")).to_have_attribute("data-verdict", "insufficient_data")
+    press(page, "Back to my ledger")
+    expect(page.locator("#ledger")).to_have_value("0.8,yes\n")
+    press(page, "Clear")
+    assert page.evaluate("localStorage.length") == 0
+    page.reload()
+    settled(page, "demo")
+
+
+def test_coaching_filters_and_the_translation_box(page):
+    pick_demo(page, "investor")
+    page.get_by_role("tab", name="Overview").focus()
+    page.keyboard.press("End")
+    page.get_by_label("Your gut probability").fill("90")
+    read_as = (
+        page.locator("[data-table=translation] tr", has_text=re.compile("^90%"))
+        .locator("td")
+        .last.inner_text()
+    )
+    expect(page.locator(".prompt .answer")).to_have_text(f"When you feel 90%, say {read_as}.")
+    page.get_by_role("tab", name="Patterns").click()
+    expect(page.locator("#parts-patterns .drawn")).to_have_count(3)
+    press(page, "stocks")
+    expect(settled(page)).to_contain_text("finds noise")
+    page.get_by_label("From", exact=True).fill("2025-01-01")
+    expect(page.locator("#report")).to_contain_text("from 2025-01-01")
+    assert downloaded_report(page)["filter"]["domain"] == "stocks"
+
+
+def test_the_scoreboard_sorts_and_opens_each_forecaster(page):
+    pick_demo(page, "seattle-scoreboard")
+    names = page.locator("[data-table=scoreboard] tbody td:nth-child(2)")
+    page.locator("[data-table=scoreboard]").get_by_role("button", name="Brier").dblclick()
+    expect(names.first).to_have_text("Last year’s rate")
+    names.first.get_by_role("button").click()
+    expect(page.locator("#report")).to_have_attribute("data-verdict", "not_yet_skillful")
+    press(page, "Everyone")
+    expect(names).to_have_count(4)
+
+
+def test_the_midterms_load_from_their_source_only_when_picked(page):
+    body, asked = others_file("real/538_midterms_2018.csv").read_bytes(), []
+
+    def answer(route):
+        asked.append(route.request.url)
+        route.fulfill(body=body, headers={"Access-Control-Allow-Origin": "*"})
+
+    page.route("https://raw.githubusercontent.com/fivethirtyeight/**", answer)
+    expect(pick_demo(page, "midterms")).to_contain_text("deluxe leads")
+    expect(page.locator("#label")).to_contain_text("CC BY 4.0")
+    assert len(asked) == 1

@@ -1,0 +1,37 @@
+"""CPython and the page's own Pyodide worker give the same bytes."""
+
+import pytest
+
+from calibration_core.cli import main
+from tests.browser.actions import download, drop, paste
+from tests.corpus import CASES, IN_BROWSER, RANDOM_LEDGERS, fixed_entries, random_entries
+
+BATCHES = 4
+
+
+def differing(page, entries):
+    found = page.evaluate(IN_BROWSER, [entry.for_browser() for entry in entries])
+    return [
+        entry.name
+        for entry, digests in zip(entries, found, strict=True)
+        if digests != entry.outputs()
+    ]
+
+
+def test_every_vector_demo_and_case_in_every_format(page):
+    assert differing(page, fixed_entries()) == []
+
+
+@pytest.mark.parametrize("batch", range(BATCHES))
+def test_random_ledgers(page, batch):
+    entries = random_entries(range(RANDOM_LEDGERS)[batch::BATCHES])
+    assert differing(page, entries) == []
+
+
+def test_the_download_is_what_the_command_prints(page, capsysbinary):
+    paste(page, (CASES / "plain.csv").read_text())
+    main(["score", str(CASES / "plain.csv"), "--format", "json"])
+    assert download(page, "Download JSON") == capsysbinary.readouterr().out
+    drop(page, {"x.csv": (CASES / "german-excel.csv").read_bytes()})
+    main(["score", str(CASES / "german-excel.csv"), "--format", "json"])
+    assert download(page, "Download JSON") == capsysbinary.readouterr().out

@@ -1,0 +1,105 @@
+"""When things go wrong, and when there is no network."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.ledgers import forecasts
+from calibration_core.publish.folder import write_site
+from tests.browser.actions import drop, paste, press, settled
+from tests.browser.conftest import hosting
+from tests.corpus import CASES
+
+TEXT = "0.8,yes\n0.3,no\n"
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["pyodide.asm.wasm", "pyodide.asm.mjs", "pyodide.mjs", "core.js", "calibration_core.zip.gz"],
+)
+def test_if_python_cannot_load_the_page_says_so_and_keeps_the_text(new_page, site, name):
+    page = new_page(expects_errors=True)
+    page.context.route(f"**/{name}", lambda route: route.fulfill(status=404))
+    page.goto(site)
+    page.fill("#ledger", TEXT)
+    expect(settled(page, "error")).to_contain_text("Python could not be loaded")
+    expect(page.locator("#ledger")).to_have_value(TEXT)
+    page.context.unroute(f"**/{name}")
+    press(page, "Try again")
+    expect(settled(page)).to_contain_text("0.0650")
+
+
+def test_a_worker_that_dies_restarts(new_page, site):
+    page = new_page(expects_errors=True)
+    page.goto(site)
+    deaths = {"throw new RangeError('out of memory')": "ran out of memory", "close()": "was ended"}
+    for death, message in deaths.items():
+        paste(page, TEXT)
+        page.workers[-1].evaluate(f"setTimeout(() => {{ {death} }})")
+        expect(page.locator("#engine")).to_contain_text(message)
+        expect(page.locator("#ledger")).to_have_value(TEXT)
+    expect(paste(page, "0.7,yes\n")).to_contain_text("0.0900")
+
+
+def test_long_work_can_be_cancelled_and_never_replaces_a_newer_result(page):
+    paste(page, TEXT)
+    large = {"large.csv": forecasts(60_000, is_distinct=True).encode()}
+    drop(page, large, "working")
+    press(page, "Cancel")
+    expect(settled(page, "error")).to_contain_text("cancelled")
+    press(page, "Try again")
+    expect(page.locator("#cancel")).to_be_visible()
+    press(page, "Back to my ledger")
+    expect(settled(page)).to_contain_text("0.0650")
+
+
+def test_blocked_storage_does_no_harm(new_page, site):
+    page = new_page()
+    page.add_init_script(
+        "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('no') } })"
+    )
+    page.goto(site)
+    expect(paste(page, TEXT)).to_contain_text("0.0650")
+    expect(page.locator("#engine")).to_contain_text("could not be kept")
+
+
+def test_the_policy_forbids_eval(page):
+    policy = page.locator("meta[http-equiv]").get_attribute("content")
+    assert "default-src 'none'" in policy
+    assert "'unsafe-" not in policy
+
+
+def test_offline_after_one_visit_and_a_new_release_replaces_the_old(new_page, built, tmp_path):
+    old = re.search(rb"assets/\w+", built["index.html"])[0]
+    release = {
+        name.replace(old.decode(), "assets/next"): data.replace(old, b"assets/next")
+        for name, data in built.items()
+    }
+    release["service-worker.js"] = release["service-worker.js"].replace(
+        b'"name": "', b'"name": "next'
+    )
+    cached = "async (folder) => Boolean(navigator.serviceWorker.controller && await caches.match(`${folder}/python/openpyxl.zip.gz`))"
+    page = new_page(service_workers="allow")
+    write_site(tmp_path, built)
+    with hosting(tmp_path) as origin:
+        for folder, files in ((old.decode(), built), ("assets/next", release)):
+            write_site(tmp_path, files)
+            page.goto(f"{origin}/?{folder}")
+            paste(page, TEXT)
+            page.evaluate(
+                "navigator.serviceWorker.ready.then((registration) => registration.update())"
+            )
+            while not page.evaluate(cached, folder) or page.evaluate(
+                "navigator.serviceWorker.ready.then((r) => !!(r.installing || r.waiting))"
+            ):
+                page.wait_for_timeout(100)
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.goto(origin)
+    expect(drop(page, {"calls.xlsx": (CASES / "workbook.xlsx").read_bytes()})).to_contain_text(
+        "0.1331"
+    )
+    assert {re.search(r"assets/\w+", url)[0] for url in asked if "assets/" in url} == {
+        "assets/next"
+    }
