@@ -42,7 +42,8 @@ GRADE = """async ([text, asFile]) => {
     box.dispatchEvent(new Event("input"));
   }
   await ready;
-  do await new Promise(requestAnimationFrame); while (!document.querySelector("#report .drawn .point"));
+  do await new Promise(requestAnimationFrame);
+  while (!document.querySelector("#report .drawn .point"));
   return [performance.now(), performance.now() - start];
 }"""
 
@@ -74,7 +75,8 @@ def report_weight(browser: Browser, origin: str, files: dict[str, bytes]) -> Non
     sizes = {name: len(gzip.compress(files[name])) for name in asked if name in files}
     readable = sum(size for name, size in sizes.items() if name.endswith((".html", ".css")))
     print(
-        f"Gzipped: {readable / 1e3:.0f} kB to read the demo, {sum(sizes.values()) / 1e6:.2f} MB in all"
+        f"Gzipped: {readable / 1e3:.0f} kB to read the demo, {sum(sizes.values()) / 1e6:.2f} "
+        "MB in all"
     )
     for rows in (1000, 100_000):
         texts = (forecasts(rows, seed=seed) for seed in range(REPEATS + 2))
@@ -97,7 +99,8 @@ def main() -> None:
         runs = [cold_start(browser, origin) for _ in range(REPEATS)]
         bare, ours = map(statistics.median, zip(*runs, strict=True))
         print(
-            f"Cold: bare Pyodide {bare:.2f} s, first graded paste {ours:.2f} s, ratio {ours / bare:.2f}"
+            f"Cold: bare Pyodide {bare:.2f} s, first graded paste {ours:.2f} s, ratio "
+            f"{ours / bare:.2f}"
         )
         report_weight(browser, origin, files)
         server.shutdown()

@@ -53,7 +53,8 @@ def main() -> None:
                 print(f"  {name:30} {result.seconds:6.2f} s {result.megabytes:6.0f} MB")
             tenth, whole, loop, _ = (result.seconds for result in results.values())
             print(
-                f"  {whole / loop:.2f} of the loop's time; ten times the rows cost {whole / tenth:.1f} times"
+                f"  {whole / loop:.2f} of the loop's time; ten times the rows cost "
+                f"{whole / tenth:.1f} times"
             )
 
 

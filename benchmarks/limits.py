@@ -48,7 +48,8 @@ def main() -> None:
         path = Path(folder, "input")
         path.write_text(forecasts(10))
         print(
-            f"{'baseline: ten good rows':24} {run(score_command(path), is_capped=True).seconds:5.2f} s"
+            f"{'baseline: ten good rows':24} "
+            f"{run(score_command(path), is_capped=True).seconds:5.2f} s"
         )
         for name, (make, _) in PAST_A_LIMIT.items():
             path.write_bytes(make())

@@ -8,6 +8,7 @@ import csv
 import math
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, timedelta
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,9 +52,7 @@ def last_whole_year(past: Sequence[Day]) -> list[Day]:
 
 
 def after_days_like_today(past: Sequence[Day]) -> list[Day]:
-    return [
-        after for day, after in zip(past, past[1:], strict=False) if day.rained == past[-1].rained
-    ]
+    return [after for day, after in pairwise(past) if day.rained == past[-1].rained]
 
 
 # Each is handed the days up to today, and never the day that it forecasts.
@@ -70,7 +69,7 @@ FORECASTERS: dict[str, Callable[[Sequence[Day]], float]] = {
 def temperature_range(past: Sequence[Day], level: float) -> tuple[float, float]:
     """Today's high, plus the middle `level` of the past year's day-to-day changes."""
     year = past[-366:]
-    changes = sorted(after.high - day.high for day, after in zip(year, year[1:], strict=False))
+    changes = sorted(after.high - day.high for day, after in pairwise(year))
     outside = math.floor(len(changes) * (1 - level) / 2)
     return round(past[-1].high + changes[outside], 1), round(
         past[-1].high + changes[-1 - outside], 1

@@ -30,6 +30,7 @@ const firstDemo = {
   options: {},
   label: demoLabel(picker.options[1]),
   demo: picker.options[1].value,
+  title: picker.options[1].text,
 };
 
 // An input with a `label` is a demo or someone else's, and never becomes the draft unless edited.
@@ -101,6 +102,7 @@ async function demoInput(option) {
     options: JSON.parse(options),
     label: demoLabel(option),
     demo: option.value,
+    title: option.text,
   };
 }
 
@@ -226,6 +228,8 @@ if (namesLedger()) {
   for (const id of ["report", "understood", "toolbar"])
     byId(id).textContent = id === "report" ? "Opening the shared ledger…" : "";
   openAddress();
+  // On a phone the report is below the box, and it is what the reader came for.
+  if (byId("report").offsetTop > box.offsetTop + box.offsetHeight) byId("share").scrollIntoView();
 } else if (box.value !== box.defaultValue) {
   setAside = draft ?? setAside; // someone was typing before this script arrived
   typed();

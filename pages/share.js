@@ -9,11 +9,13 @@ const PNG_SCALE = 2;
 export function wireSharing({ currentInput, askAboutReport }) {
   let latest;
   let svg = "";
+  let ownTitle = "";
 
   async function refresh() {
     const input = currentInput();
     const isHosted = Boolean(input.source) && part("hosted").checked;
     const title = part("title").value;
+    if (!input.title) ownTitle = title;
     const request = {
       action: "share",
       title,
@@ -54,7 +56,7 @@ export function wireSharing({ currentInput, askAboutReport }) {
   }
 
   document.getElementById("share").addEventListener("click", () => {
-    part("title").value = currentInput().title ?? part("title").value;
+    part("title").value = currentInput().title ?? ownTitle;
     part("tally").checked = false;
     part("hosted").parentElement.hidden = !currentInput().source;
     dialog.showModal();

@@ -20,7 +20,8 @@ PATIENCE_SECONDS = 1200
 DRIVER = f"""
 const entries = await (await fetch("entries.json")).json();
 const found = await ({IN_BROWSER})(entries).catch((error) => String(error));
-await fetch("found", {{ method: "POST", body: JSON.stringify({{ found, agent: navigator.userAgent }}) }});
+const body = JSON.stringify({{ found, agent: navigator.userAgent }});
+await fetch("found", {{ method: "POST", body }});
 """
 
 

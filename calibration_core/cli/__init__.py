@@ -118,7 +118,8 @@ def _read_and_grade(arguments: argparse.Namespace) -> tuple[Ledger, Report]:
         report = grade(ledger, as_of=arguments.as_of or date.today(), **grade_options(arguments))
     if rejected := report.rows.rejected:
         tell(
-            f"calibration: {counted(rejected, 'row')} rejected as unreadable; the report lists each."
+            f"calibration: {counted(rejected, 'row')} rejected as unreadable; the report "
+            "lists each."
         )
     return ledger, report
 

@@ -15,7 +15,7 @@ _NUMBERS = ("low", "high", "estimate", "floor")
 def with_range(
     cells: Mapping[str, str], table: Table | None, ledger: Ledger | None, row: int | None
 ) -> tuple[str, dict[str, list[str]]]:
-    """The ledger as CSV with `cells` (by role) in `row`, or in a new row; and each role's header."""
+    """The ledger as CSV, with `cells` in `row` or in a new row; and each role's header."""
     columns: Columns = {}
     headers: dict[str, str] = {}
     if table and ledger and len(table.lines) == len(ledger.fates) and not table.broken:

@@ -56,8 +56,8 @@ DOMAIN = vocabulary("""domain category topic tag tags area sector theme subject 
     thema categorie domaine categoria tema""")
 DATE = vocabulary("date time timestamp datetime ts day when year datum fecha data дата")
 MADE = vocabulary("made created creation logged issued predicted asked forecast forecastdate start")
-DUE = vocabulary("""due deadline resolve resolves expires expiry expiration horizon target until close
-    closes end frist fallig faellig echeance""")
+DUE = vocabulary("""due deadline resolve resolves expires expiry expiration horizon target until
+    close closes end frist fallig faellig echeance""")
 RESOLVED = vocabulary("resolved resolution closed settled judged decided outcome result")
 LOW = vocabulary("low lower lo min minimum lb")
 HIGH = vocabulary("high higher upper hi max maximum ub")

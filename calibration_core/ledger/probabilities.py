@@ -1,4 +1,4 @@
-"""A column of probabilities: its scale, and each distinct cell's value or the reason it has none."""
+"""A column of probabilities: its scale, and each distinct cell's value, or why it has none."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

@@ -51,7 +51,8 @@ def cautions(report: Report) -> list[Block]:
         )
         more = " The rest are under “Left out”." * (len(report.source.left_out["rejected"]) > 2)
         found.append(
-            f"{counted(rejected, 'row')}{share} could not be read, and {verb} not scored. {first}{more}"
+            f"{counted(rejected, 'row')}{share} could not be read, and {verb} not scored. "
+            f"{first}{more}"
         )
     if wanted := report.filter:
         parts = [
@@ -88,7 +89,10 @@ def how_it_was_read(report: Report) -> list[Block]:
     ]
     meanings = {str(key): text.lower() for key, text in MEANINGS.items()}
     facts += [
-        f"{mark_name(mark.text).capitalize()} ({counted(mark.rows, 'row')}): {meanings[str(mark.meaning)]}."
+        (
+            f"{mark_name(mark.text).capitalize()} ({counted(mark.rows, 'row')}): "
+            f"{meanings[str(mark.meaning)]}."
+        )
         for mark in source.marks
     ]
     facts += [note.text for note in source.notes if not note.warning]

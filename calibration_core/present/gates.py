@@ -62,8 +62,14 @@ def at_threshold(gate: Gate, threshold: float | None) -> list[Block]:
     if threshold is None:
         return [_histogram(gate, None)]
     trial = Trial.at(threshold, gate.scores)
-    text = f"At {threshold:g}, {trial.passed:,} of {trial.n:,} pass ({percent(float(trial.pass_rate))})"
-    errors = f"{counted(trial.false_positives, 'false positive')} and {counted(trial.false_negatives, 'false negative')}"
+    text = (
+        f"At {threshold:g}, {trial.passed:,} of {trial.n:,} pass "
+        f"({percent(float(trial.pass_rate))})"
+    )
+    errors = (
+        f"{counted(trial.false_positives, 'false positive')} and "
+        f"{counted(trial.false_negatives, 'false negative')}"
+    )
     return [
         _histogram(gate, threshold),
         Text(f"{text}, with {errors}." if trial.outcomes else f"{text}."),
@@ -101,7 +107,10 @@ def _summary(report: GateReport) -> Verdict:
     first = f"{counted(moving, 'threshold')} to move" if moving else "No threshold to move"
     headline = f"{first}, and {counted(ready, 'gate') if ready else 'no gate'} ready for promotion."
     outcomes = sum(gate.outcomes for gate in report.gates)
-    text = f"In summary: {counted(report.rows.scored, 'decision')} by {counted(len(report.gates), 'gate')}, of which {outcomes:,} have an outcome."
+    text = (
+        f"In summary: {counted(report.rows.scored, 'decision')} by "
+        f"{counted(len(report.gates), 'gate')}, of which {outcomes:,} have an outcome."
+    )
     badges = [
         Badge(shortened(g.name, 30), _advice(g), _ADVICE[g.recommendation][1])
         for g in report.gates[:12]
@@ -251,7 +260,10 @@ def _actions(report: GateReport) -> Block:
             if gate.recommended_threshold in (None, gate.threshold):
                 actions.append(f"Look at how {gate.name} scores: no threshold fixes it.")
             else:
-                move = f"{gate.recommendation.capitalize()} the threshold of {gate.name} from {gate.threshold:g} to {gate.recommended_threshold:g}"
+                move = (
+                    f"{gate.recommendation.capitalize()} the threshold of {gate.name} from "
+                    f"{gate.threshold:g} to {gate.recommended_threshold:g}"
+                )
                 actions.append(
                     move + (" (tentative: under 10 decisions)." if gate.tentative else ".")
                 )

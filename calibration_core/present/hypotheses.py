@@ -52,7 +52,10 @@ def _verdict(report: HypothesisReport) -> Verdict:
         waiting = f"{report.rows.pending:,} pending and {marks.inconclusive:,} inconclusive."
         return Verdict("No claim has held or broken yet.", [waiting, as_of])
     sentences = [
-        f"{marks.held:,} held, {marks.wrong_magnitude:,} had the wrong magnitude, and {marks.broke:,} broke."
+        (
+            f"{marks.held:,} held, {marks.wrong_magnitude:,} had the wrong magnitude, and "
+            f"{marks.broke:,} broke."
+        )
     ]
     if marks.countable < 20:
         sentences.append("This is a small sample.")
@@ -73,12 +76,14 @@ def _warnings(report: HypothesisReport) -> list[Block]:
     found = []
     if report.inconclusive_warning:
         found.append(
-            "Over 30% of marked claims were inconclusive. Say beforehand what would settle each one."
+            "Over 30% of marked claims were inconclusive. Say beforehand what would settle "
+            "each one."
         )
     if report.resolved_after_as_of:
         late = counted(report.resolved_after_as_of, "claim")
         found.append(
-            f"{late} resolved after the as-of date. Every mark counts; the date moves only the trend and the misses."
+            f"{late} resolved after the as-of date. Every mark counts; the date moves only "
+            "the trend and the misses."
         )
     return [Text(text, "warning") for text in found]
 
@@ -127,17 +132,26 @@ def _ribbon(report: HypothesisReport, rungs: tuple[Rung, ...]) -> Section:
     scale = plots.count_axis("Claims", max(map(sum, counts)))
     levels = plots.name_axis([rung.level for rung in rungs])
     plot = plots.figure(traces, levels, scale, **plots.STACKED)
-    caption = "From C1, very low confidence, to C5, very high. Each bar runs up from held to inconclusive."
+    caption = (
+        "From C1, very low confidence, to C5, very high. Each bar runs up from held to "
+        "inconclusive."
+    )
     readings = [
         {
             True: "Overconfident: over half of the C4 and C5 claims broke.",
             False: "No more than half of the C4 and C5 claims broke.",
-            None: f"The reading of C4 and C5 is waiting for {FEWEST_COUNTABLE} countable claims there.",
+            None: (
+                f"The reading of C4 and C5 is waiting for {FEWEST_COUNTABLE} countable claims "
+                "there."
+            ),
         }[report.overconfident],
         {
             True: "Underconfident: over half of the C1 and C2 claims did not break.",
             False: "At least half of the C1 and C2 claims broke, as they should.",
-            None: f"The reading of C1 and C2 is waiting for {FEWEST_COUNTABLE} countable claims there.",
+            None: (
+                f"The reading of C1 and C2 is waiting for {FEWEST_COUNTABLE} countable claims "
+                "there."
+            ),
         }[report.underconfident],
         "A healthy C1 mostly breaks.",
     ]
@@ -186,8 +200,14 @@ def _people(report: HypothesisReport) -> Section:
         )
     median = f"the team’s median, {percent(report.median_accuracy, 1)}"
     if report.median_accuracy is None:
-        median = f"the team’s median, which is waiting for someone with {FEWEST_COUNTABLE} countable claims"
-    rule = f"“Well calibrated” is at or above both 50% and {median}. A median flags about half of any team, however good it is."
+        median = (
+            f"the team’s median, which is waiting for someone with {FEWEST_COUNTABLE} countable "
+            "claims"
+        )
+    rule = (
+        f"“Well calibrated” is at or above both 50% and {median}. A median flags about half of "
+        "any team, however good it is."
+    )
     table = Table(
         "people",
         "Accuracy by owner",
@@ -202,7 +222,10 @@ def _people(report: HypothesisReport) -> Section:
 
 
 def _misses(report: HypothesisReport) -> Section:
-    scope = f"C4 and C5 claims that broke in the {MISS_DAYS} days up to {report.as_of or 'the as-of date'}"
+    scope = (
+        f"C4 and C5 claims that broke in the {MISS_DAYS} days up to "
+        f"{report.as_of or 'the as-of date'}"
+    )
     rows = [
         (shortened(m.claim or "", 300), m.owner, m.level, str(m.resolved)) for m in report.misses
     ]

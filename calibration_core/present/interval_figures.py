@@ -107,7 +107,10 @@ def _ranges(report: IntervalReport) -> Figure | None:
         margin={"l": 68, "r": 14, "t": 10, "b": 30},
         height=340,
     )
-    caption = f"Each bar is a range, scaled to one height, and its mark is the actual value. A diamond is a miss. Marks stop at {_FURTHEST} half-widths."
+    caption = (
+        "Each bar is a range, scaled to one height, and its mark is the actual value. A diamond "
+        f"is a miss. Marks stop at {_FURTHEST} half-widths."
+    )
     if shown < len(placed):
         caption += f" An even sample of {shown} of {len(placed):,} is drawn."
     return Figure(plot, "Each range with its actual value. The numbers are under Claims.", caption)

@@ -83,14 +83,23 @@ def _diagnosis(level: Level) -> tuple[str, Tone]:
 def _verdict(report: IntervalReport) -> Verdict:
     level = telling_level(report.levels)
     if report.one_legged or level is None:
-        text = "Nothing has resolved, so there is no hit rate to check. A bet alone is only one leg of the test."
+        text = (
+            "Nothing has resolved, so there is no hit rate to check. A bet alone is only one leg "
+            "of the test."
+        )
         return Verdict("One-legged: no track record yet.", [text])
     if report.forecasters:
         held = sum(each.inside for each in report.levels)
-        text = f"{held:,} of {counted(report.rows.scored, 'range')} held. Each forecaster is judged alone, since opposite errors would cancel."
+        text = (
+            f"{held:,} of {counted(report.rows.scored, 'range')} held. Each forecaster is judged "
+            "alone, since opposite errors would cancel."
+        )
         return Verdict(f"The ranges of {len(report.forecasters):,} forecasters.", [text])
     sentences = [
-        f"Your {stated_percent(level.nominal)} ranges held {counted(level.inside, 'time')} in {level.n:,} ({percent(level.hit_rate)})."
+        (
+            f"Your {stated_percent(level.nominal)} ranges held {counted(level.inside, 'time')} in "
+            f"{level.n:,} ({percent(level.hit_rate)})."
+        )
     ]
     if level.diagnosis == "insufficient_data":
         headline = "Insufficient data for a diagnosis."
@@ -117,8 +126,14 @@ def _location(level: Level) -> list[str]:
         return []
     lean = "low" if level.miss_side == "above" else "high"
     return [
-        f"The misses fall mostly {level.miss_side} the range ({level.above:,} above, {level.below:,} below), so the estimates run {lean}.",
-        "That is a problem of location, which widening does not fix. Start from base rates, or build the estimate up from its parts.",
+        (
+            f"The misses fall mostly {level.miss_side} the range ({level.above:,} above, "
+            f"{level.below:,} below), so the estimates run {lean}."
+        ),
+        (
+            "That is a problem of location, which widening does not fix. Start from base rates, "
+            "or build the estimate up from its parts."
+        ),
     ]
 
 
@@ -194,7 +209,8 @@ def _hit_rates(report: IntervalReport) -> Section:
             score = amount(float(f"{level.interval_score:.4g}"), level.unit)
             assumed = "" if level.unit else ", if the rows share a unit"
             facts.append(
-                f"The interval (Winkler) score is {score}{assumed}: width plus a penalty for misses, so lower is better."
+                f"The interval (Winkler) score is {score}{assumed}: width plus a penalty for "
+                "misses, so lower is better."
             )
         notes += [f"{stated_percent(level.nominal)} ranges: {' '.join(facts)}"] * bool(facts)
     table = Table(
@@ -204,7 +220,10 @@ def _hit_rates(report: IntervalReport) -> Section:
 
 
 def _corrected(pending: Sequence[Claim]) -> Section:
-    text = "Each pending range is widened by its level’s factor. Only the width changes: the centre never moves."
+    text = (
+        "Each pending range is widened by its level’s factor. Only the width changes: the centre "
+        "never moves."
+    )
     return Section(
         "corrected",
         "Corrected ranges",

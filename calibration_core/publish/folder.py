@@ -32,7 +32,8 @@ def _replace_site(folder: Path, files: Mapping[str, bytes]) -> None:
             path.exists() and name not in written and path.read_bytes() != content
         ):
             raise PublishError(
-                f"{path} is in the way, and was not written by this tool. Move it, or choose another folder."
+                f"{path} is in the way, and was not written by this tool. Move it, or choose "
+                "another folder."
             )
     # A file that has been edited since is no longer ours to delete.
     stale = [

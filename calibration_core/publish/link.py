@@ -18,7 +18,10 @@ from calibration_core.publish.shared import Shared
 FORMAT = 1
 CHAT_LENGTH = 2000
 _FRAGMENT = re.compile(r"#?ledger=(\d{1,4})\.([\w-]*)", re.ASCII)
-_CUT_OFF = "This link is cut off or damaged. Chat apps shorten long links: ask for it again, as a file if need be."
+_CUT_OFF = (
+    "This link is cut off or damaged. Chat apps shorten long links: ask for it again, as a file "
+    "if need be."
+)
 
 
 def to_fragment(shared: Shared) -> str:

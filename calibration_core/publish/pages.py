@@ -97,7 +97,10 @@ def recompute(stem: str, files: Mapping[str, bytes]) -> tuple[bool, str]:
             if has != gives:
                 return (
                     False,
-                    f"Does not match: {where} has {quoted(has)} where the ledger gives {quoted(gives)}. {by}",
+                    (
+                        f"Does not match: {where} has {quoted(has)} where the ledger gives "
+                        f"{quoted(gives)}. {by}"
+                    ),
                 )
     return True, f"Every number matches. {by}"
 

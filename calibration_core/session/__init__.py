@@ -1,4 +1,4 @@
-"""What the page asks of Python. Requests and replies are plain JSON, and replies hold finished HTML."""
+"""What the page asks of Python. Requests and replies are JSON, and replies hold finished HTML."""
 
 from collections.abc import Mapping
 from dataclasses import fields

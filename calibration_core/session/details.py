@@ -6,14 +6,9 @@ from calibration_core.grading.gates.report import GateReport
 from calibration_core.grading.source import listing
 from calibration_core.present import accounting, gates
 from calibration_core.present.blocks import (
-    Figure,
-    Metrics,
-    Section,
-    Table,
+    Block,
     Tabs,
     Text,
-    Verdict,
-    in_sequence,
 )
 from calibration_core.present.forecasts import coaching, curves
 from calibration_core.present.render.html import HtmlRenderer
@@ -82,14 +77,12 @@ def download(view: View, request: Request) -> Reply:
 
 def gist(view: View, _: Request) -> Reply:
     """The top of the report with nothing to press, for a frame in someone's post."""
-    top = [
-        shown
-        for block in view.blocks
-        for shown in (
-            in_sequence(block) if isinstance(block, Tabs) and block.holds != "parts" else [block]
-        )
-        if isinstance(shown, Verdict | Metrics | Figure | Table | Text | Section)
-    ]
+    top: list[Block] = []
+    for block in view.blocks:
+        if not isinstance(block, Tabs):
+            top.append(block)
+        elif block.holds != "parts":
+            top += block.sections[0].blocks
     return {
         "html": HtmlRenderer().render(
             [*top, Text(accounting.row_sentence(view.report.rows), "aside")]

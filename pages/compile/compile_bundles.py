@@ -39,7 +39,7 @@ UNCHECKED_HASH = (1).to_bytes(4, "little") + bytes(8)
 
 
 def _optimisation(name: str) -> int:
-    """Docstrings are a tenth of the download. But Pyodide reads its own, and a dataclass without one is slow to define."""
+    """Drop docstrings, except that Pyodide reads its own and dataclasses are slow without them."""
     return 0 if "pyodide" in name or "calibration_core" in name else 2
 
 

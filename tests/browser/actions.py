@@ -19,7 +19,7 @@ def paste(page, text, html="", state="ready"):
           clipboardData.setData("text/plain", text);
           clipboardData.setData("text/html", html);
           box.select();
-          box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+          box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }));
         }""",
         [text, html],
     )
@@ -30,8 +30,11 @@ def drop(page, files, state="ready"):
     page.evaluate(
         """(files) => {
           const dataTransfer = new DataTransfer();
-          for (const [name, data] of files) dataTransfer.items.add(new File([Uint8Array.from(atob(data), (c) => c.charCodeAt(0))], name));
-          document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+          for (const [name, data] of files) {
+            const bytes = Uint8Array.from(atob(data), (c) => c.charCodeAt(0));
+            dataTransfer.items.add(new File([bytes], name));
+          }
+          dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
         }""",
         [(name, base64.b64encode(data).decode()) for name, data in files.items()],
     )

@@ -9,14 +9,7 @@ from tests.browser.test_kinds import answer, pass_the_screening
 from tests.helpers import ROOT
 
 AXE = (ROOT / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8")
-FAULTS = """async () => {
-  await Promise.all(document.getAnimations().map((animation) => animation.finished.catch(() => {})));
-  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  const boxes = [document.documentElement, ...document.querySelectorAll("dialog[open]")];
-  const overflows = boxes.filter((box) => box.scrollWidth > box.clientWidth);
-  return [...serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), ...overflows.map((box) => `${box.tagName} overflows`)];
-}"""
+FAULTS = (ROOT / "tests/browser/faults.js").read_text()
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -33,7 +26,8 @@ def test_every_view(new_page, site, scheme, tmp_path):
     for demo in ("investor", "seattle-scoreboard", "pending", "estimates", "hypotheses", "gates"):
         pick_demo(page, demo)
         page.evaluate(
-            "document.querySelectorAll('main details, [role=tabpanel]').forEach((part) => Object.assign(part, { open: true, hidden: false }))"
+            "document.querySelectorAll('main details, [role=tabpanel]').forEach((part) => "
+            "Object.assign(part, { open: true, hidden: false }))"
         )
         check(demo)
     paste(page, "confidence,outcome\n8,nailed it\n3,no", state="error")

@@ -166,3 +166,10 @@ def test_the_midterms_load_from_their_source_only_when_picked(page):
     expect(pick_demo(page, "midterms")).to_contain_text("deluxe leads")
     expect(page.locator("#label")).to_contain_text("CC BY 4.0")
     assert len(asked) == 1
+
+
+def test_a_stored_draft_still_opens(page):
+    stored = (CASES.parent / "stored/draft-format-1.json").read_text()
+    page.evaluate("(draft) => localStorage.setItem('calibration-ledger:draft', draft)", stored)
+    page.reload()
+    expect(settled(page)).to_contain_text("0.0650")

@@ -79,7 +79,10 @@ def test_offline_after_one_visit_and_a_new_release_replaces_the_old(new_page, bu
     release["service-worker.js"] = release["service-worker.js"].replace(
         b'"name": "', b'"name": "next'
     )
-    cached = "async (folder) => Boolean(navigator.serviceWorker.controller && await caches.match(`${folder}/python/openpyxl.zip.gz`))"
+    cached = (
+        "async (folder) => Boolean(navigator.serviceWorker.controller && await "
+        "caches.match(`${folder}/python/openpyxl.zip.gz`))"
+    )
     page = new_page(service_workers="allow")
     write_site(tmp_path, built)
     with hosting(tmp_path) as origin:

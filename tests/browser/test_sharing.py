@@ -18,8 +18,11 @@ from tests.browser.conftest import QuietFiles, hosting
 from tests.helpers import HOSTILE, results_of
 from tests.unit.test_sharing import club, numbers_in
 
-BLOG_STYLE = """<style>* { font: italic 40px cursive !important; letter-spacing: 9px; text-transform: uppercase }
-svg { width: 16px !important; height: 16px } text, path, circle, polygon, rect { fill: red !important; stroke: red }</style>"""
+BLOG_STYLE = """<style>
+* { font: italic 40px cursive !important; letter-spacing: 9px; text-transform: uppercase }
+svg { width: 16px !important; height: 16px }
+text, path, circle, polygon, rect { fill: red !important; stroke: red }
+</style>"""
 
 
 def test_a_link_opens_in_a_clean_profile_and_leaves_a_draft_alone(page, new_page, site):
@@ -92,7 +95,7 @@ def test_embeds_in_a_blog_on_another_site_with_storage_blocked(page, new_page, t
 
 
 class Host(QuietFiles):
-    """Lets other sites read everything but closed.csv, and stops sending short.csv part of the way."""
+    """Lets other sites read all but closed.csv, and stops part of the way through short.csv."""
 
     def end_headers(self):
         if "closed" not in self.path:

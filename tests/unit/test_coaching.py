@@ -16,7 +16,7 @@ from tests.helpers import csv_of, distorted, report_of, tally_csv
 STATED = (0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95)
 
 
-def career(draw, size, chance=lambda p, domain: p):
+def career(draw, size, chance=lambda p, _: p):
     rows = []
     for number in range(size):
         stated, domain = draw.choice(STATED), "abcde"[number % 5]
@@ -136,7 +136,8 @@ def test_horizons(days, name):
 
 
 def test_filtered_rows_are_outside_the_total_and_the_filter_is_shown():
-    text = "made,domain,p,y\n2025-01-01,a,0.8,1\n2025-02-01,a,0.3,0\n2025-02-01,b,0.5,1\n2025-02-02,a,0.5,1"
+    text = "made,domain,p,y\n2025-01-01,a,0.8,1\n2025-02-01,a,0.3,0\n"
+    text += "2025-02-01,b,0.5,1\n2025-02-02,a,0.5,1"
     report = cc.grade(cc.read_ledger(text), domain="A", until="2025-02-01")
     assert (report.rows.total, report.brier) == (2, 0.065)
     assert "finds noise" in as_markdown(report)

@@ -13,10 +13,17 @@ def graded(key):
 
 @pytest.mark.parametrize(
     ("key", "verdict"),
-    [("coach", "overconfident"), ("pending", "insufficient_data"), ("seattle-skilful", "well_calibrated"),
-     ("seattle-base-rate", "not_yet_skillful"), ("investor", "overconfident"), ("seattle-scoreboard", None),
-     ("estimates", "overprecise"), ("seattle-temperature", "well_calibrated")],
-)  # fmt: skip
+    [
+        ("coach", "overconfident"),
+        ("pending", "insufficient_data"),
+        ("seattle-skilful", "well_calibrated"),
+        ("seattle-base-rate", "not_yet_skillful"),
+        ("investor", "overconfident"),
+        ("seattle-scoreboard", None),
+        ("estimates", "overprecise"),
+        ("seattle-temperature", "well_calibrated"),
+    ],
+)
 def test_verdicts(key, verdict):
     assert (graded(key)["verdict"], graded(key)["rows"]["rejected"]) == (verdict, 0)
 

@@ -28,10 +28,17 @@ def passing(passed, n, outcome=None):
 
 @pytest.mark.parametrize(
     ("passed", "n", "advice", "said"),
-    [(4, 4, "insufficient_data", "needs 5"), (5, 5, "raise", "above 90%"), (91, 100, "raise", "above 90%"),
-     (90, 100, "no_change", "within"), (70, 100, "no_change", "within"), (69, 100, "lower", "below 70%"),
-     (30, 100, "lower", "below 70%"), (29, 100, "lower", "badly misaligned")],
-)  # fmt: skip
+    [
+        (4, 4, "insufficient_data", "needs 5"),
+        (5, 5, "raise", "above 90%"),
+        (91, 100, "raise", "above 90%"),
+        (90, 100, "no_change", "within"),
+        (70, 100, "no_change", "within"),
+        (69, 100, "lower", "below 70%"),
+        (30, 100, "lower", "below 70%"),
+        (29, 100, "lower", "badly misaligned"),
+    ],
+)
 def test_pass_rates(passed, n, advice, said):
     gate = gate_of(passing(passed, n))
     assert gate["recommendation"] == advice
@@ -45,10 +52,20 @@ def test_advice_is_tentative_under_ten(n, is_tentative):
 
 @pytest.mark.parametrize(
     ("mode", "passed", "n", "blocker"),
-    [("shadow", 15, 19, "needs 20"), ("shadow", 16, 20, None), ("shadow", 69, 100, "pass rate"), ("shadow", 70, 100, None),
-     ("shadow", 90, 100, None), ("shadow", 91, 100, "pass rate"), ("advisory", 40, 49, "needs 50"), ("advisory", 40, 50, None),
-     ("advisory", 85, 100, None), ("advisory", 86, 100, "pass rate"), ("autonomous", 80, 100, "already")],
-)  # fmt: skip
+    [
+        ("shadow", 15, 19, "needs 20"),
+        ("shadow", 16, 20, None),
+        ("shadow", 69, 100, "pass rate"),
+        ("shadow", 70, 100, None),
+        ("shadow", 90, 100, None),
+        ("shadow", 91, 100, "pass rate"),
+        ("advisory", 40, 49, "needs 50"),
+        ("advisory", 40, 50, None),
+        ("advisory", 85, 100, None),
+        ("advisory", 86, 100, "pass rate"),
+        ("autonomous", 80, 100, "already"),
+    ],
+)
 def test_readiness(mode, passed, n, blocker):
     gate = gate_of(passing(passed, n, "merged"), modes={"security": mode})
     assert gate["ready"] is (blocker is None)
@@ -118,9 +135,15 @@ def test_where_a_threshold_comes_from():
 
 @pytest.mark.parametrize(
     ("grading", "named"),
-    [({"sprint": 9}, "no sprint “9”"), ({"thresholds": {"security": 101}}, "0 to 100"), ({"modes": {"security": "auto"}}, "shadow"),
-     ({"gates": "security: {treshold: 80}"}, "Did you mean"), ({"gates": "- 1"}, "name each gate"), ({"gates": "a: ["}, "YAML")],
-)  # fmt: skip
+    [
+        ({"sprint": 9}, "no sprint “9”"),
+        ({"thresholds": {"security": 101}}, "0 to 100"),
+        ({"modes": {"security": "auto"}}, "shadow"),
+        ({"gates": "security: {treshold: 80}"}, "Did you mean"),
+        ({"gates": "- 1"}, "name each gate"),
+        ({"gates": "a: ["}, "YAML"),
+    ],
+)
 def test_bad_settings(grading, named):
     with pytest.raises(cc.LedgerError, match=named):
         gate_of(log((2, 70, None), sprint=1), **grading)

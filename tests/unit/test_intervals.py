@@ -49,9 +49,15 @@ def test_ranges_as_typed(typed, low, high, unit):
 
 @pytest.mark.parametrize(
     ("row", "reason"),
-    [("8-11 wks,90%,70 days", "units"), ("$1M-$2M,90%,1.5", "k, M or B"), ("11-8,90%,9", "reversed"),
-     ("soon,90%,9", "not a range"), ("8-11,,9", "--level"), ("8-11,100%,9", "between")],
-)  # fmt: skip
+    [
+        ("8-11 wks,90%,70 days", "units"),
+        ("$1M-$2M,90%,1.5", "k, M or B"),
+        ("11-8,90%,9", "reversed"),
+        ("soon,90%,9", "not a range"),
+        ("8-11,,9", "--level"),
+        ("8-11,100%,9", "between"),
+    ],
+)
 def test_what_cannot_be_compared_is_rejected(row, reason):
     report = report_of(f"range,confidence,actual\n1-2,90%,1\n{row}")
     assert reason in report["source"]["left_out"]["rejected"][0]["reason"]
@@ -66,9 +72,15 @@ def test_percentiles_and_plain_inside_columns():
 
 @pytest.mark.parametrize(
     ("inside", "n", "diagnosis", "is_firm"),
-    [(0, 4, "insufficient_data", False), (4, 5, "well_calibrated", False), (3, 5, "overprecise", False),
-     (2, 5, "overprecise", True), (8, 10, "well_calibrated", False), (60, 60, "underprecise", True)],
-)  # fmt: skip
+    [
+        (0, 4, "insufficient_data", False),
+        (4, 5, "well_calibrated", False),
+        (3, 5, "overprecise", False),
+        (2, 5, "overprecise", True),
+        (8, 10, "well_calibrated", False),
+        (60, 60, "underprecise", True),
+    ],
+)
 def test_diagnosis(inside, n, diagnosis, is_firm):
     level = level_of(inside, n)
     assert (level["diagnosis"], level["firm"]) == (diagnosis, is_firm)

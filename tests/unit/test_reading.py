@@ -39,7 +39,9 @@ SAME_TWO_FORECASTS = {
     "JSON pairs": "[[0.8, 1], [0.3, 0]]",
     "JSON columns": '{"probability": [0.8, 0.3], "outcome": [1, 0]}',
     "JSON from pandas": '{"p": {"0": 0.8, "1": 0.3}, "outcome": {"0": 1, "1": 0}}',
-    "JSON by hand": '// mine\n[\n {\n  "p": 0.8,\n  "outcome": true,\n },\n {"p": 0.3, "outcome": false},\n]',
+    "JSON by hand": (
+        '// mine\n[\n {\n  "p": 0.8,\n  "outcome": true,\n },\n {"p": 0.3, "outcome": false},\n]'
+    ),
     "YAML flow": "calls:\n  - {p: 0.8, outcome: yes}\n  - {p: 0.3, outcome: no}",
     "YAML merge": "- &a\n  p: 0.8\n  outcome: yes\n- <<: *a\n  p: 0.3\n  outcome: no",
     "YAML with tabs": "- p:\u00a00.8\n\toutcome: yes\n- p: 0.3\n\toutcome: no",
@@ -171,9 +173,22 @@ def test_right_has_two_meanings_below_half():
 
 @pytest.mark.parametrize(
     "cell",
-    ["2025-03-24", "2025-03-24T23:30:00-08:00", "2025-03-24 09:05:7", "24/3/2025", "3/24/25 1:05 PM", "24.3.25",
-     "24 Mar 2025", "March 24th, 2025", "Mon, 24 March 2025", "24. März 2025", "2025/03/24", "20250324", "45740"],
-)  # fmt: skip
+    [
+        "2025-03-24",
+        "2025-03-24T23:30:00-08:00",
+        "2025-03-24 09:05:7",
+        "24/3/2025",
+        "3/24/25 1:05 PM",
+        "24.3.25",
+        "24 Mar 2025",
+        "March 24th, 2025",
+        "Mon, 24 March 2025",
+        "24. März 2025",
+        "2025/03/24",
+        "20250324",
+        "45740",
+    ],
+)
 def test_dates(cell):
     assert cc.read_ledger(f"made\tp\toutcome\n{cell}\t0.8\t1").columns["made"] == [
         date(2025, 3, 24).toordinal()
@@ -266,9 +281,16 @@ def test_what_cannot_be_read_is_named(data, named):
 
 @pytest.mark.parametrize(
     "options",
-    [{"scale": 5}, {"columns": {"colour": "p"}}, {"columns": {"outcome": "z"}}, {"words": {"x": "lots"}},
-     {"outcomes": {"x": "maybe"}}, {"marks": {"blinking": "no"}}, {"level": 100}],
-)  # fmt: skip
+    [
+        {"scale": 5},
+        {"columns": {"colour": "p"}},
+        {"columns": {"outcome": "z"}},
+        {"words": {"x": "lots"}},
+        {"outcomes": {"x": "maybe"}},
+        {"marks": {"blinking": "no"}},
+        {"level": 100},
+    ],
+)
 def test_a_bad_option_is_refused(options):
     with pytest.raises(cc.LedgerError):
         cc.read_ledger("p,y\n0.8,1", **options)

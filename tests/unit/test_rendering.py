@@ -26,7 +26,9 @@ LEDGERS = {
     + "".join(f"{NASTY}\t{q}\t0.9\t1\nB\t{q}\t0.6\t1\n" for q in range(6)),
     "intervals": "claim\tlow\thigh\tconfidence\tactual\n"
     + f"{NASTY}\t1\t2\t90\t3\n{NASTY}\t1\t2\t90\t\n",
-    "hypotheses": f"claim\towner\tconfidence\toutcome\tresolved\n{NASTY}\t{NASTY}\tC5\tBROKE\t2026-01-01",
+    "hypotheses": (
+        f"claim\towner\tconfidence\toutcome\tresolved\n{NASTY}\t{NASTY}\tC5\tBROKE\t2026-01-01"
+    ),
     "gates": f"gate\tscore\n{NASTY}\t80",
 }
 
@@ -85,7 +87,8 @@ def test_a_downloaded_report_needs_nothing_else():
 
 def test_a_rich_text_paste_keeps_its_formatting_as_markdown():
     html = (
-        '<b style="font-weight:normal"><h2>Garden</h2><ul><li><span style="text-decoration:line-through">'
+        '<b style="font-weight:normal"><h2>Garden</h2><ul><li><span '
+        'style="text-decoration:line-through">'
         "Plums *ripen*</span>: 60%</li><li>Pears &amp; figs: 30%</li></ul></b>"
     )
     text = markdown_of_paste(html)

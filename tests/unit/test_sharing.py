@@ -79,7 +79,10 @@ def test_stored_links_still_open(stored):
 
 
 def test_only_what_has_a_role_goes_out():
-    text = 'claim,forecaster,p,outcome,email\nRain,Ann,0.8,1,a@x\nSnow,Ben,Rain,0,b@x\n"Rain a@x,Ann,0.5,1'
+    text = (
+        'claim,forecaster,p,outcome,email\nRain,Ann,0.8,1,a@x\nSnow,Ben,Rain,0,b@x\n"Rain '
+        "a@x,Ann,0.5,1"
+    )
     assert "@x" not in shared_from(text).csv
     assert not re.search("Rain|Snow|Ann|Ben", shared_from(text, claims=False, names=False).csv)
 

@@ -5,7 +5,6 @@ import csv
 import numpy as np
 import pytest
 from model_diagnostics.scoring import SquaredError, decompose
-from pytest import approx
 from scipy import stats
 from sklearn import metrics
 from sklearn.isotonic import IsotonicRegression
@@ -14,6 +13,7 @@ from calibration_core.cli import main
 from tests.corpus import expected_path, vector_paths
 from tests.helpers import AS_OF, load_json
 
+approx = pytest.approx
 PLAIN = [path for path in vector_paths() if path.read_text().startswith("probability,outcome")]
 each_plain_vector = pytest.mark.parametrize("path", PLAIN, ids=lambda path: path.name)
 

@@ -24,7 +24,7 @@ _DECIMALS = 10
 
 @dataclass(frozen=True)
 class Lead:
-    """Over the next forecaster down: how much lower the Brier score is on their shared questions."""
+    """How much lower the Brier score is than the next forecaster's, on their shared questions."""
 
     over: str
     shared: int
@@ -42,7 +42,7 @@ class Point:
 
 @dataclass(frozen=True, kw_only=True)
 class Standing:
-    """`effect` decides the rank: Brier score net of question difficulty, shrunk. Lower is better."""
+    """The lowest `effect` ranks first. It is the Brier score net of question difficulty, shrunk."""
 
     name: str
     n: int

@@ -29,7 +29,10 @@ def advise(threshold: float, scores: Sequence[Decisions]) -> Advice:
     higher = range(math.floor(threshold) + 1, 101)
     lower = range(math.ceil(threshold) - 1, -1, -1)
     if now.passes_with_outcomes >= FEWEST and _lets_bad_through(now):
-        why = f"{now.false_positives:,} of {now.passes_with_outcomes:,} passes with outcomes were bad, which is over 10%."
+        why = (
+            f"{now.false_positives:,} of {now.passes_with_outcomes:,} passes with outcomes were "
+            "bad, which is over 10%."
+        )
         fix = next((t for t in higher if not _lets_bad_through(Trial.at(t, scores))), None)
         ending = (
             "No threshold up to 100 ends that."
@@ -49,7 +52,10 @@ def advise(threshold: float, scores: Sequence[Decisions]) -> Advice:
         return _safely_lower(threshold, target, scores, f"{passes}, which is {how_far}. {how}")
     if now.good >= FEWEST and _blocks_good(now):
         fix = next((t for t in lower if not _blocks_good(Trial.at(t, scores))), 0)
-        why = f"{now.false_negatives:,} of {now.good:,} good decisions were failed, which is over 10%."
+        why = (
+            f"{now.false_negatives:,} of {now.good:,} good decisions were failed, which is over "
+            "10%."
+        )
         if Trial.at(fix, scores).pass_rate <= MOST_PASSING:
             return _safely_lower(threshold, fix, scores, f"{why} A threshold of {fix} ends that.")
         return Advice("no_change", None, f"{why} But ending that would pass over 90% of decisions.")
@@ -101,7 +107,10 @@ def _nearest_in_band(
         )
     return (
         best,
-        f"Tied scores allow no threshold that passes 70 to 85%; {best:g} is closest ({_rate(rates[best])}).",
+        (
+            f"Tied scores allow no threshold that passes 70 to 85%; {best:g} is closest "
+            f"({_rate(rates[best])})."
+        ),
     )
 
 

@@ -9,7 +9,10 @@ from calibration_core.ledger.errors import LedgerError
 from calibration_core.ledger.kinds.gates import MODES, gate_name, parse_mode, parse_score
 from calibration_core.wording import listed, quoted
 
-_SHAPE = "The gate settings should name each gate, with its threshold or mode: “security: {threshold: 80}”."
+_SHAPE = (
+    "The gate settings should name each gate, with its threshold or mode: “security: {threshold: "
+    "80}”."
+)
 
 
 @dataclass(frozen=True)

@@ -70,7 +70,7 @@ class Bet:
 
     @property
     def _anchor(self) -> float:
-        """What stays put: the estimate, else the midpoint, else the floor under a one-sided range."""
+        """What stays put: the estimate, else the midpoint, else a one-sided range's floor."""
         base = self.base
         for anchor in (base.centre, replace(base, estimate=None).centre, base.floor, base.estimate):
             if anchor is not None:

@@ -79,7 +79,7 @@ def rescaled(value: float, scale: int) -> float:
 
 
 def parse_percentage(text: str) -> float | None:
-    """An option's value: `75`, `75%` or `0.75`. A number below 1 is a fraction unless it has a %."""
+    """An option's value: `75`, `75%` or `0.75`. A bare number below 1 is a fraction."""
     stated = parse_probability(text, {})
     if stated is None or not 0 <= stated.value <= 100:
         return None

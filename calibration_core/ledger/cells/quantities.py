@@ -48,11 +48,13 @@ _UNITS = {
 }
 _NOT_UNITS = {"or", "to", "and", "maybe", "ish"}
 _UP_TO = regex(
-    r"(?:up to|at most|no more than|less than|under|below|max\.?|<=?|≤) ?(.+)|(.+) or (?:less|fewer)",
+    r"(?:up to|at most|no more than|less than|under|below|max\.?|<=?|≤) ?(.+)"
+    r"|(.+) or (?:less|fewer)",
     re.I,
 )
 _FROM = regex(
-    r"(?:at least|no less than|more than|over|above|min\.?|>=?|≥) ?(.+)|(.+?)(?: or more| ?\+(?!/))( .+)?",
+    r"(?:at least|no less than|more than|over|above|min\.?|>=?|≥) ?(.+)"
+    r"|(.+?)(?: or more| ?\+(?!/))( .+)?",
     re.I,
 )
 _SPREAD = regex(r"(.+?) ?(?:±|\+/?-) ?(.+)")

@@ -31,7 +31,9 @@ _OPENING_FENCE = regex(r"\s*+(```++|~~~++)[\w -]{0,30}\n")
 _TABLE_RULE = regex(r"^(?=[^\n|]*+\|)(?=[^\n-]*+-)[ \t>|:-]++$", re.MULTILINE)
 _KEY = r"""["']?([^\W\d][\w %()/?-]{0,40}+)["']?:(?: |$)"""
 _YAML_SHAPE = regex(
-    rf"^ *+-(?: ++{_KEY}.*+)?\n ++{_KEY}|^ *+- ++(?:[{{&]|\[[\d\[])|^{_KEY} *+(?:[&\[{{]|\n +{_KEY})",
+    rf"^ *+-(?: ++{_KEY}.*+)?\n ++{_KEY}"  # an item with several keys
+    r"|^ *+- ++(?:[{&]|\[[\d\[])"  # an item in flow style, or with an anchor
+    rf"|^{_KEY} *+(?:[&\[{{]|\n +{_KEY})",  # a key over a collection
     re.MULTILINE,
 )
 _YAML_KEY = regex(rf"(?:^ *+(?:- ++)?|[{{,] ?){_KEY}", re.MULTILINE)
@@ -99,21 +101,19 @@ def _unfenced(text: str) -> str:
 
 def _may_be_a_post(table: Table, text: str) -> bool:
     """Whether prose or a list is likelier than the table that splitting at a separator gave."""
-    if (
-        header_strength([column.name for column in table.columns if column.has_header]) > 3
-        and table.separator != "space"
-    ):
+    names = [column.name for column in table.columns if column.has_header]
+    if header_strength(names) > 3 and table.separator != "space":
         return False
-    if any(names_probability(column.words) for column in table.columns):
-        if ledger_likeness(table) and (len(table.columns) > 1 or not PERCENTAGE.search(text[:200])):
-            return False
-    if ledger_likeness(table) and table.separator != "space":
+    likeness = ledger_likeness(table)
+    is_named = any(names_probability(column.words) for column in table.columns)
+    if likeness and is_named and (len(names) > 1 or not PERCENTAGE.search(text[:200])):
+        return False
+    if likeness and table.separator != "space":
         lines = [line for line in text[:_SAMPLE].split("\n") if line.strip()]
         listed = sum(bool(MARKER.match(line)) for line in lines)
-        if listed < len(lines) / 2 and len(table.broken) < len(table.lines) / 2:
-            return False
-        return table.separator != "tab"
-    if ledger_likeness(table) > 2 and len(table.columns) == 2:
+        is_regular = listed < len(lines) / 2 and len(table.broken) < len(table.lines) / 2
+        return not is_regular and table.separator != "tab"
+    if likeness > 2 and len(table.columns) == 2:
         return False
     return any(sign in text for sign in ("%", "％", "percent", "per cent", "|", " 0.", "(0."))
 

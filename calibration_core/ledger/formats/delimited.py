@@ -58,11 +58,9 @@ def find_separator(text: str) -> str:
     lines = sample.split("\n", rules.HEAD_ROWS)[:-1] or [sample]
     if lines[0].endswith(f",{LEFT_OUT}"):
         return "comma"
-    if roles_named(lines[0]) == 2 and not re.search(r"[,;|\t]", lines[0]):
-        # One column of probabilities: any comma in it is a decimal comma.
-        if all(rules.is_probability(line) or not line for line in lines[1:]):
-            return "tab"
-
+    is_one_header = roles_named(lines[0]) == 2 and not re.search(r"[,;|\t]", lines[0])
+    if is_one_header and all(rules.is_probability(line) or not line for line in lines[1:]):
+        return "tab"  # in one column of probabilities, any comma is a decimal comma
     present = [name for name, mark in SEPARATORS.items() if name != "space" and mark in sample]
     if (
         len(present) == 1

@@ -29,5 +29,5 @@ def detect_kind(table: Table, options: Options) -> str:
 
 
 def ledger_likeness(table: Table) -> int:
-    """From 0, for a table that holds no ledger, to 4. Above 2 it has outcomes, or is of another kind."""
+    """From 0, for no ledger, to 4. Above 2, it has outcomes or is not of forecasts."""
     return 4 if any(shows(table) for shows in _SIGNS.values()) else forecast_likeness(table)

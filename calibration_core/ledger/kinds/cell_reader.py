@@ -20,7 +20,7 @@ def read_column(
     *,
     is_required: bool = False,
 ) -> None:
-    """`parse` gives `None` for what it cannot read, which rejects the row as not being `expected`."""
+    """Where `parse` gives `None`, the row is rejected as not being `expected`."""
     if column is None:
         return
     values = {cell: None if is_missing(cell) else parse(cell) for cell in column.uses}

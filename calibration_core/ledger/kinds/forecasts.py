@@ -75,7 +75,8 @@ def _find_roles(roles: Roles, options: Options, reading: Reading) -> None:
         is_call = column.words & headers.PREDICTION and column.mostly(parse_outcome, share=1)
         if is_call and any("confidence" in c.words for c in roles.all("probability")):
             reading.warn(
-                f"{quoted(column.name)} holds yes-or-no calls, and was not used. Each confidence was "
+                f"{quoted(column.name)} holds yes-or-no calls, and was not used. Each "
+                "confidence was "
                 "read as the chance of yes. If it is confidence in the call, add a column "
                 "“correct” that says whether the call was right, and pick that as the outcome."
             )
@@ -90,9 +91,9 @@ def _find_outcome(roles: Roles, options: Options, reading: Reading) -> None:
         raise column_question(cause, "outcome", found, Choice("None", {"columns": {"outcome": []}}))
     found = sorted(found, key=lambda column: (bool(column.words & headers.JUDGED), column.name))
     roles.assign("outcome", found[:1])
-    if found and found[0].has_header and not headers.roles_named(found[0].name):
-        if not headers.may_name_outcome(found[0].words):
-            reading.warn(f"{quoted(found[0].name)} was taken as the outcome from its cells alone.")
+    words = found[0].words if found else None
+    if words and not headers.names_outcome(words) and not headers.may_name_outcome(words):
+        reading.warn(f"{quoted(found[0].name)} was taken as the outcome from its cells alone.")
 
 
 def _find_probability(roles: Roles, options: Options, reading: Reading) -> list[Column]:

@@ -69,12 +69,16 @@ def recommendations(report: ForecastReport) -> Section:
             f"{figure(rule.brier_with_rule, 4)}, not {figure(report.brier, 4)}."
             for rule in report.recommendations
         ]
-        caveat = "Each rule stands alone, and was fitted in hindsight, so expect it to gain less in future."
+        caveat = (
+            "Each rule stands alone, and was fitted in hindsight, so expect it to gain less in "
+            "future."
+        )
         blocks += [Bullets(rules, is_numbered=True), Text(caveat, "aside")]
     else:
         blocks.append(
             Text(
-                "No finding calls for a rule, so there is nothing to change. Keep recording forecasts."
+                "No finding calls for a rule, so there is nothing to change. Keep recording "
+                "forecasts."
             )
         )
     if report.translation:
@@ -88,7 +92,8 @@ def overdue_note(report: ForecastReport) -> list[Block]:
     late = counted(report.overdue, "pending forecast is", "pending forecasts are")
     return [
         Text(
-            f"{late} overdue as of {report.as_of}. Leaving awkward ones open would flatter the score."
+            f"{late} overdue as of {report.as_of}. Leaving awkward ones open would flatter "
+            "the score."
         )
     ]
 

@@ -125,7 +125,10 @@ def _binned_plot(dots: list[_Dot], claims: dict[int, list[str]], *, is_folded: b
     said, happened = [dot.said for dot in dots], [dot.happened for dot in dots]
     tips = [
         plots.tooltip(
-            f"Said {percent(dot.said)}, happened {percent(dot.happened)} ({dot.hits:,} in {dot.n:,})",
+            (
+                f"Said {percent(dot.said)}, happened {percent(dot.happened)} ({dot.hits:,} in "
+                f"{dot.n:,})"
+            ),
             f"95% interval: {_span(dot.interval)}",
             *(f"· {claim}" for claim in claims.get(dot.band, ())),
         )

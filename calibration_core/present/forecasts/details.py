@@ -24,10 +24,21 @@ _CLASSIC_MEANS = {
     "well-calibrated": "well_calibrated",
 }
 _WHY = {
-    "insufficient_data": f"There are fewer than {FEWEST_FORECASTS} scored forecasts, so nothing was tested.",
-    "not_yet_skillful": "No check found a fault, but skill is 0 or less. Being reliable does not make up for losing to the base rate.",
-    "well_calibrated": "No check found a fault, skill is above 0, and there are enough forecasts to say that the overall rates are within 10 points of what was stated.",
-    "too_early": "No check found a fault. But praise needs skill above 0, and enough forecasts to say that the overall rates are within 10 points of what was stated.",
+    "insufficient_data": (
+        f"There are fewer than {FEWEST_FORECASTS} scored forecasts, so nothing was tested."
+    ),
+    "not_yet_skillful": (
+        "No check found a fault, but skill is 0 or less. Being reliable does not make up for "
+        "losing to the base rate."
+    ),
+    "well_calibrated": (
+        "No check found a fault, skill is above 0, and there are enough forecasts to say that "
+        "the overall rates are within 10 points of what was stated."
+    ),
+    "too_early": (
+        "No check found a fault. But praise needs skill above 0, and enough forecasts to say "
+        "that the overall rates are within 10 points of what was stated."
+    ),
 }
 
 
@@ -144,7 +155,8 @@ def verdict(report: ForecastReport) -> Section:
             Table("checks", "The checks", header, list(map(_check_row, report.checks)), "lrrrrrl"),
             Text(
                 "A p-value is how often chance alone gives a gap this large. The checks leave out "
-                "50% calls and assume independent forecasts: ten bets on one election count as ten.",
+                "50% calls and assume independent forecasts: ten bets on one election count "
+                "as ten.",
                 "aside",
             ),
         ]

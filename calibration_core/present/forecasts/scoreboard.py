@@ -1,5 +1,6 @@
 """Several forecasters: the ranking, their scores side by side, and their curves overlaid."""
 
+from calibration_core.grading.forecasts.buckets import SMALL_SAMPLE
 from calibration_core.grading.forecasts.report import ForecastReport
 from calibration_core.grading.forecasts.scoreboard import FEWEST_TO_RANK, SHRINKAGE, Standing
 from calibration_core.present import plots
@@ -24,10 +25,12 @@ _MOST_PLOTTED = 20
 def top(report: ForecastReport) -> list[Block]:
     blocks: list[Block] = [headline(report), *summary.cautions(report), _ranking(report)]
     if report.rows.scored:
+        drawn = min(len(plots.SERIES), len(_scored(report)))
         overlay = Figure(
             overlaid_curves(report),
-            "The leaders’ reliability curves. Their numbers are in the table view.",
-            "A calibrated forecaster follows the diagonal. Each one’s own report shows what chance allows.",
+            "The leaders’ reliability curves. Their numbers are in a table.",
+            f"The first {drawn} on the scoreboard. A calibrated forecaster follows the diagonal. "
+            f"Dots of under {SMALL_SAMPLE} forecasts are left out, unless there are no others.",
             is_square=True,
         )
         views = [
@@ -35,7 +38,7 @@ def top(report: ForecastReport) -> list[Block]:
             Section("scores", "Brier scores", [_score_figure(report)]),
             Section("table", "Table", [_curve_table(report)]),
         ]
-        blocks.append(Tabs("curve", views, holds="views"))
+        blocks.append(Tabs("curve", views, holds="all views"))
     return blocks
 
 
@@ -43,9 +46,14 @@ def parts(report: ForecastReport) -> list[Section]:
     board = report.scoreboard
     if board and board.like_for_like:
         rules = [
-            f"Only the {counted(board.shared_questions, 'question')} that at least two people answered decide the ranks.",
-            "“Adjusted” is the Brier score net of how hard each question was, relative to the mean. "
-            f"It is multiplied by n / (n + {SHRINKAGE}), so a short lucky record cannot run away with it.",
+            (
+                f"Only the {counted(board.shared_questions, 'question')} that at least two people "
+                "answered decide the ranks."
+            ),
+            "“Adjusted” is the Brier score net of how hard each question was, relative to "
+            "the mean. "
+            f"It is multiplied by n / (n + {SHRINKAGE}), so a short lucky record cannot run "
+            "away with it.",
             "“Relative” is the Brier score minus the mean of the others’ on the same questions. "
             "It rewards weak opponents, so it does not decide the rank.",
             f"A rank needs {FEWEST_TO_RANK} comparable forecasts. Equal scores share one.",
@@ -103,11 +111,14 @@ def headline(report: ForecastReport) -> Verdict:
 def overlaid_curves(report: ForecastReport) -> Plot:
     traces = [plots.diagonal()]
     for standing, colour, symbol in zip(_scored(report), plots.SERIES, plots.SYMBOLS, strict=False):
-        curve = standing.curve
+        curve = [point for point in standing.curve if point.n >= SMALL_SAMPLE] or standing.curve
         tips = [
             plots.tooltip(
                 standing.name,
-                f"Said {percent(p.mean_probability)}, happened {percent(p.observed_rate)} of {p.n:,}",
+                (
+                    f"Said {percent(p.mean_probability)}, happened {percent(p.observed_rate)} of "
+                    f"{p.n:,}"
+                ),
             )
             for p in curve
         ]
@@ -182,7 +193,11 @@ def _score_figure(report: ForecastReport) -> Figure:
         )
         values.append(crowd)
         caption += f" The dashed line is the crowd’s mean forecast, which scores {figure(crowd)}."
-    scale = plots.number_axis("Brier score (lower is better)", values, lambda value: f"{value:.3g}")
+    scale = plots.number_axis(
+        "Brier score (lower is better)",
+        values,
+        lambda value: figure(value, 2 if max(values) - min(values) > 0.05 else 3),
+    )
     plot = plots.ladder(traces, scale, [s.name for s, _, _ in shown])
     return Figure(plot, "Brier scores with intervals. The numbers are in the scoreboard.", caption)
 

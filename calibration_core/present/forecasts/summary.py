@@ -52,7 +52,8 @@ def cautions(report: ForecastReport) -> list[Block]:
         switch = "happened" if is_called else "called"
         text = (
             f"Below 50%, “right” was read as: {used}. If it means that {other}, the Brier score is "
-            f"{figure(report.source.other_reading_brier)}, not {figure(report.brier)} (--right-means {switch})."
+            f"{figure(report.source.other_reading_brier)}, not {figure(report.brier)} "
+            f"(--right-means {switch})."
         )
         found.append(Text(text, "warning"))
     if report.resolved_early:

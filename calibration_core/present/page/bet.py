@@ -16,11 +16,17 @@ _QUESTIONS = {
     ),
     "centre": (
         "Is your doubt about the centre, and not the width?",
-        "This test changes only the width. To move the centre, start from base rates, or build the estimate up from its parts.",
+        (
+            "This test changes only the width. To move the centre, start from base rates, or "
+            "build the estimate up from its parts."
+        ),
     ),
     "model": (
         "Did a model give this range, and not a person?",
-        "A model has no stake in a bet, so its preference says nothing. Score its intervals against what happened instead.",
+        (
+            "A model has no stake in a bet, so its preference says nothing. Score its intervals "
+            "against what happened instead."
+        ),
     ),
 }
 _BOXES = {
@@ -164,7 +170,10 @@ def _wheel(chance: float) -> Markup:
 
 
 def _lost_estimate(bet: Bet) -> Markup | None:
-    text = f"This range no longer holds your best estimate, {amount(bet.base.estimate, bet.unit)}, which stays as you stated it."
+    text = (
+        f"This range no longer holds your best estimate, {amount(bet.base.estimate, bet.unit)}, "
+        "which stays as you stated it."
+    )
     return tag("p", text, class_="warning") if bet.has_lost_estimate else None
 
 
@@ -175,7 +184,10 @@ def _result(bet: Bet, _: Mapping[str, str]) -> Content:
         if bet.verdict != "kept"
         else "You kept it as it was."
     )
-    unsettled = "You preferred the same bet every time, so this is where the test stopped, not where you were indifferent."
+    unsettled = (
+        "You preferred the same bet every time, so this is where the test stopped, not where you "
+        "were indifferent."
+    )
     return [
         _heading(f"Your {stated_percent(bet.nominal)} range is {after}."),
         tag("p", f"{bet.claim}. {change}"),

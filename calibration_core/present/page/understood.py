@@ -143,9 +143,7 @@ def _role_menu(position: int, name: str, role_of: Mapping[str, str], reading: Re
         )
     if reading.kind == "forecasts" and set(people) - {name}:
         joined = {"probability": list(dict.fromkeys([*people, name]))}
-        entries.append(
-            ("One forecaster’s probability", {"columns": released | joined}, is_one_of_many)
-        )
+        entries.append(("Forecaster’s probability", {"columns": released | joined}, is_one_of_many))
     return menu(f"column-{position}", entries, f"Role of {shortened(name)}")
 
 

@@ -1,0 +1,36 @@
+# Copy this to .github/workflows/ in the repository that holds ledger.csv.
+name: Publish the scoreboard
+
+on:
+  push:
+    branches: [main]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+  pages: write
+  id-token: write
+
+concurrency:
+  group: pages
+
+jobs:
+  deploy:
+    runs-on: ubuntu-latest
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: pip install "${SOURCE:?Set the repository variable CALIBRATION_SOURCE}"
+        env:
+          SOURCE: ${{ vars.CALIBRATION_SOURCE }}
+      - run: calibration publish ledger.csv -o scoreboard --title "Our scoreboard"
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: scoreboard
+      - id: deployment
+        uses: actions/deploy-pages@v4
