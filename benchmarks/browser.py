@@ -49,7 +49,9 @@ GRADE = """async ([text, asFile]) => {
 
 
 def fresh_page(browser: Browser) -> Page:
-    return browser.new_context(service_workers="block").new_page()
+    page = browser.new_context(service_workers="block").new_page()
+    page.wait_for_timeout(1000)  # Chromium is still busy with the last profile and this one
+    return page
 
 
 def cold_start(browser: Browser, origin: str) -> tuple[float, float]:

@@ -5,6 +5,7 @@ import { patched, wireControls } from "./controls.js";
 import { clearDraft, loadDraft, saveDraft } from "./draft.js";
 import { ask, cancel, start } from "./engine.js";
 import { inputOfText, LARGEST_SHOWN, readFiles, save } from "./files.js";
+import { grade } from "./grader.js";
 import { keepForOffline } from "./offline.js";
 import {
   askAboutReport,
@@ -38,6 +39,7 @@ let current = firstDemo;
 let setAside = loadDraft("earlier");
 let keptAside = setAside;
 let loading = null;
+let isTypedOver = false;
 
 const isEmpty = (input) => !input.files && !input.text.trim();
 
@@ -73,9 +75,8 @@ function describe(input) {
   );
   Object.assign(byId("attached"), {
     hidden: !input.files,
-    textContent: `Reading ${files.join(", ")}`,
+    textContent: `Reading ${files.join(", ")}. Typing or pasting replaces it.`,
   });
-  box.hidden = Boolean(input.files);
   byId("restore").hidden = !setAside;
 }
 
@@ -114,7 +115,7 @@ function paste(event) {
   const { clipboardData: clipboard } = event;
   const text = clipboard.getData("text/plain");
   if (!text && !clipboard.files.length) return;
-  const isWhole = current.label || box.selectionEnd - box.selectionStart === box.value.length;
+  const isWhole = current.label || isAllSelected();
   const [before, after] = isWhole
     ? ["", ""]
     : [box.value.slice(0, box.selectionStart), box.value.slice(box.selectionEnd)];
@@ -138,16 +139,26 @@ function paste(event) {
   });
 }
 
+/** An edit keeps the choices made for this ledger. Typing over all of it starts another. */
 function typed() {
-  const options = current.label && !current.isFromAddress ? {} : current.options;
-  use({ text: box.value, options: box.value.trim() ? options : {} }, { isTyped: true });
+  const isSame = !isTypedOver && !current.files && (!current.label || current.isFromAddress);
+  isTypedOver = false;
+  use(
+    { text: box.value, options: isSame && box.value.trim() ? current.options : {} },
+    { isTyped: true },
+  );
 }
+
+const isAllSelected = () => box.selectionEnd - box.selectionStart === box.value.length;
 
 function choose(patch) {
   const base = isEmpty(current) ? firstDemo : current;
   use({ ...base, options: patched(base.options, patch) });
 }
 
+box.addEventListener("beforeinput", () => {
+  isTypedOver = isAllSelected();
+});
 box.addEventListener("input", typed);
 box.addEventListener("paste", paste);
 picker.addEventListener("change", () => {
@@ -217,7 +228,14 @@ wireControls(document.querySelector("main"), { choose, askAboutReport, openBet }
 wireSharing({ currentInput: () => current, askAboutReport });
 
 // A failure to start is announced by the engine itself.
-start().then(keepForOffline, () => {});
+start().then(
+  () => {
+    keepForOffline();
+    // Grading the demo while nobody is waiting loads the code that the first paste needs.
+    if (current === firstDemo && !loading) grade(firstDemo).catch(() => {});
+  },
+  () => {},
+);
 const draft = loadDraft();
 if (namesLedger()) {
   setAside = draft ?? setAside;

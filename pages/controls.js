@@ -57,6 +57,7 @@ export function wireControls(root, { choose, askAboutReport, openBet }) {
   root.addEventListener("change", ({ target }) => {
     const patch = target.selectedOptions?.[0]?.dataset.patch;
     if (patch) return choose(JSON.parse(patch));
+    if (target.dataset.column) return choose({ columns: reassigned(target) });
     // A date box reports each keystroke, and redrawing it mid-year would lose the rest.
     if (
       target.dataset.option &&
@@ -83,6 +84,18 @@ export function wireControls(root, { choose, askAboutReport, openBet }) {
 function patchOf({ dataset: { option, entry }, value }) {
   const chosen = value.trim() || null;
   return { [option]: entry === undefined ? chosen : { [entry]: chosen } };
+}
+
+/** The column leaves its role, and takes the chosen one: alone, or after a + beside the others. */
+function reassigned(menu) {
+  const { column } = menu.dataset;
+  const roles = JSON.parse(menu.closest("[data-columns]").dataset.columns);
+  const others = (role) => (roles[role] ?? []).filter((name) => name !== column);
+  const left = Object.keys(roles).filter((role) => roles[role].includes(column));
+  const changes = Object.fromEntries(left.map((role) => [role, others(role)]));
+  const role = menu.value.replace("+", "");
+  if (role) changes[role] = [...(role === menu.value ? [] : others(role)), column];
+  return changes;
 }
 
 function slotAfter(source) {

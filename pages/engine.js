@@ -137,8 +137,7 @@ async function spawn(life, onRuntimeWanted) {
   if (!document.querySelector("py-config")) {
     const config = document.createElement("py-config");
     config.setAttribute("src", asset("pyscript.toml"));
-    config.hidden = true;
-    document.body.append(config);
+    document.head.append(config);
   }
   const { hooks } = await import("../vendor/pyscript/core.js");
   // PyScript's one default hook needs 'unsafe-eval', and serves only pyscript.fs.
@@ -151,7 +150,7 @@ async function spawn(life, onRuntimeWanted) {
       hooks.main.onWorker.delete(take);
       resolve(worker);
     });
-    document.body.append(script);
+    document.head.append(script);
   });
   script.remove();
   if (running !== life) life.worker.terminate();

@@ -4,6 +4,7 @@ import io
 import json
 import math
 from pathlib import Path
+from random import Random
 
 import openpyxl
 import pytest
@@ -73,3 +74,23 @@ def workbook(edit=None, **sheets):
 
 def load_json(path):
     return json.loads(path.read_text(encoding="utf-8"))
+
+
+def numbers_in(data):
+    """Every number and verdict, in order, with no names or claims."""
+    if isinstance(data, dict):
+        return [
+            numbers_in(v)
+            for k, v in data.items()
+            if k not in ("source", "name", "claim", "over", "owner", "forecaster")
+        ]
+    return [numbers_in(item) for item in data] if isinstance(data, list) else data
+
+
+def club(people=12, questions=60):
+    draw = Random(1)
+    rows = [
+        (f"Claim {q}", *(draw.randint(1, 99) for _ in range(people)), q % 2)
+        for q in range(questions)
+    ]
+    return csv_of(",".join(["claim", *(f"Player {n}" for n in range(people)), "outcome"]), rows)

@@ -75,9 +75,11 @@ def _rendered(arguments: argparse.Namespace, ledger: Ledger, report: Report) -> 
 def _publish(arguments: argparse.Namespace) -> None:
     from calibration_core.present.reports import DEFAULT_TITLE
     from calibration_core.publish.folder import write_site
+    from calibration_core.publish.pages import LEDGER_FILE
     from calibration_core.publish.shared import share
     from calibration_core.publish.site.scoreboard import scoreboard_files
 
+    refuse_to_overwrite(arguments.output / LEDGER_FILE, arguments.files)
     ledger, report = _read_and_grade(arguments)
     title = arguments.title or DEFAULT_TITLE
     shared = share(

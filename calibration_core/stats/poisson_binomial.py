@@ -10,11 +10,16 @@ from calibration_core.stats.tally import ONE, Tally
 # 1,000 forecasts cannot pass either limit, so they are always tested exactly.
 EXACT_UP_TO_VARIANCE = 250
 EXACT_UP_TO_DISTINCT = 1000
-NEGLIGIBLE = 1e-15
 DECIMALS = 10
 
-# The first number of hits that is not negligible, and the probabilities from there on.
-_Masses = tuple[int, list[float]]
+# A distribution is the first number of hits that is not negligible, and one long integer whose
+# slots hold the chances from there on, in parts of _CERTAIN. A slot has room for a product of two.
+_Packed = tuple[int, int]
+_PRECISION, _SLOT = 59, 120
+_CERTAIN = 1 << _PRECISION
+_NO_HITS: _Packed = (0, _CERTAIN)
+# No distribution within the variance limit is even half this many slots wide.
+_WHOLE_PARTS = int.from_bytes((2 * _CERTAIN - 1).to_bytes(_SLOT // 8, "big") * 1024, "big")
 
 
 class HitDistribution:
@@ -100,42 +105,37 @@ def _groups(tally: Tally) -> list[tuple[int, int]]:
     return pooled
 
 
-def _convolve_binomials(groups: list[tuple[int, int]]) -> _Masses:
+def _convolve_binomials(groups: list[tuple[int, int]]) -> tuple[int, list[float]]:
     """By tenths first, since a report also asks about each tenth alone."""
     tenths = groupby(groups, lambda group: min(9, group[0] * 10 // ONE))
-    return reduce(_convolve, (_convolve_tenth(tuple(run)) for _, run in tenths), (0, [1.0]))
+    first, packed = reduce(_convolve, (_convolve_tenth(tuple(run)) for _, run in tenths), _NO_HITS)
+    slots = range(0, packed.bit_length(), _SLOT)
+    return first, [((packed >> start) & (2 * _CERTAIN - 1)) / _CERTAIN for start in slots]
 
 
 @lru_cache(maxsize=32)
-def _convolve_tenth(groups: tuple[tuple[int, int], ...]) -> _Masses:
+def _convolve_tenth(groups: tuple[tuple[int, int], ...]) -> _Packed:
     return reduce(_convolve, starmap(_binomial, groups))
 
 
-def _convolve(one: _Masses, other: _Masses) -> _Masses:
-    shorter, longer = sorted((one[1], other[1]), key=len)
-    masses = [mass * shorter[0] for mass in longer]
-    for shift in range(1, len(shorter)):
-        weight = shorter[shift]
-        masses.append(0.0)
-        masses[shift:] = [a + weight * b for a, b in zip(masses[shift:], longer, strict=True)]
-    while masses[-1] < NEGLIGIBLE:
-        masses.pop()
-    skipped = next(index for index, mass in enumerate(masses) if mass >= NEGLIGIBLE)
-    return one[0] + other[0] + skipped, masses[skipped:]
+def _convolve(one: _Packed, other: _Packed) -> _Packed:
+    """Multiplying two packed integers convolves their slots (Kronecker substitution)."""
+    product = (one[1] * other[1] >> _PRECISION) & _WHOLE_PARTS
+    empty_slots = ((product & -product).bit_length() - 1) // _SLOT
+    return one[0] + other[0] + empty_slots, product >> empty_slots * _SLOT
 
 
-def _binomial(part: int, count: int) -> _Masses:
+def _binomial(part: int, count: int) -> _Packed:
     if part in (0, ONE):
-        return (count if part else 0), [1.0]
-    if count == 1:
-        return 0, [(ONE - part) / ONE, part / ONE]
+        return (count if part else 0), _CERTAIN
     # Walking out from the mode needs no factorial, and cannot underflow.
     mode, odds = (count + 1) * part // ONE, part / (ONE - part)
     above, below = [1.0], [1.0]
-    while (hits := mode + len(above)) <= count and above[-1] > NEGLIGIBLE:
+    while (hits := mode + len(above)) <= count and above[-1] > 1 / _CERTAIN:
         above.append(above[-1] * odds * (count - hits + 1) / hits)
-    while (hits := mode - len(below)) >= 0 and below[-1] > NEGLIGIBLE:
+    while (hits := mode - len(below)) >= 0 and below[-1] > 1 / _CERTAIN:
         below.append(below[-1] / odds * (hits + 1) / (count - hits))
     weights = below[:0:-1] + above
-    total = math.fsum(weights)
-    return mode - len(below) + 1, [weight / total for weight in weights]
+    scale = _CERTAIN / math.fsum(weights)
+    packed = sum([round(weight * scale) << at * _SLOT for at, weight in enumerate(weights)])
+    return mode - len(below) + 1, packed

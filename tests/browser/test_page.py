@@ -51,7 +51,7 @@ def test_a_hostile_claim_stays_text_in_tooltips_and_tables(page):
 
 def test_the_nfl_file_with_its_columns_picked_from_menus(page):
     drop(page, {"nfl.csv": others_file("real/538_nfl_elo.csv").read_bytes()})
-    expect(page.locator("#ledger")).to_be_hidden()
+    expect(page.locator("#ledger")).to_be_empty()
     page.get_by_label("Role of playoff").select_option(label="Outcome")
     expect(settled(page)).not_to_contain_text("0.2117")
     for column, role in (("result1", "Outcome"), ("elo_prob1", "Probability")):
@@ -105,7 +105,8 @@ def test_choices_are_made_in_place_and_kept_with_the_draft(page):
     page.reload()
     settled(page)
     assert downloaded_report(page)["brier"] == pytest.approx((0.04 + 0.09 + 0.01) / 3)
-    expect(paste(page, "confidence,outcome\n0.8,yes\n")).to_contain_text("0.0400")
+    page.fill("#ledger", "confidence,outcome\n0.8,yes\n")
+    expect(settled(page)).to_contain_text("0.0400")
 
 
 def test_the_draft_outlives_a_demo_and_clear_removes_it(new_page, site):

@@ -15,8 +15,7 @@ from tests.browser.actions import (
     shared_value,
 )
 from tests.browser.conftest import QuietFiles, hosting
-from tests.helpers import HOSTILE, results_of
-from tests.unit.test_sharing import club, numbers_in
+from tests.helpers import HOSTILE, club, numbers_in, results_of
 
 BLOG_STYLE = """<style>
 * { font: italic 40px cursive !important; letter-spacing: 9px; text-transform: uppercase }

@@ -3,7 +3,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from tests.helpers import csv_of, others_file, report_of
+from calibration_core.session import Session
+from tests.helpers import club, csv_of, others_file, report_of
 
 HEADER = "forecaster,question,probability,outcome"
 
@@ -101,3 +102,9 @@ def test_niamey_matches_the_table_that_reliabilitydiag_publishes():
         p["name"]: tuple(float(f"{x:.3g}") for x in (p["brier"], *p["decomposition"].values()))
         for p in found
     } == published
+
+
+def test_the_page_for_500_forecasters_stays_small():
+    reply = Session().answer({"action": "grade", "text": club(500, 6)})
+    assert reply["report"].count("&quot;forecaster&quot;") == 500
+    assert sum(map(len, reply.values())) < 1_500_000

@@ -18,34 +18,14 @@ from calibration_core.publish.pages import recompute
 from calibration_core.publish.shared import share, share_tally
 from calibration_core.session import Session
 from tests.corpus import fixed_entries
-from tests.helpers import AS_OF, HOSTILE, ROOT, csv_of, load_json, results_of
+from tests.helpers import AS_OF, HOSTILE, ROOT, club, csv_of, load_json, numbers_in, results_of
 
 STORED = ROOT / "tests/stored"
-
-
-def numbers_in(data):
-    """Every number and verdict, in order, with no names or claims."""
-    if isinstance(data, dict):
-        return [
-            numbers_in(v)
-            for k, v in data.items()
-            if k not in ("source", "name", "claim", "over", "owner", "forecaster")
-        ]
-    return [numbers_in(item) for item in data] if isinstance(data, list) else data
 
 
 def shared_from(text, **choices):
     ledger = cc.read_ledger(text)
     return share(ledger, cc.grade(ledger, as_of=AS_OF), "Title", **choices)
-
-
-def club(people=12, questions=60):
-    draw = Random(1)
-    rows = [
-        (f"Claim {q}", *(draw.randint(1, 99) for _ in range(people)), q % 2)
-        for q in range(questions)
-    ]
-    return csv_of(",".join(["claim", *(f"Player {n}" for n in range(people)), "outcome"]), rows)
 
 
 @pytest.mark.parametrize("entry", fixed_entries(), ids=lambda entry: entry.name)

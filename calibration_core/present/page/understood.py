@@ -122,6 +122,7 @@ def _preview(table: Table, ledger: Ledger | None, reading: Reading) -> Markup:
         "div",
         grid,
         id="preview",
+        data_columns=reading.columns,
         class_="scroll preview",
         tabindex="0",
         role="group",
@@ -130,21 +131,23 @@ def _preview(table: Table, ledger: Ledger | None, reading: Reading) -> Markup:
 
 
 def _role_menu(position: int, name: str, role_of: Mapping[str, str], reading: Reading) -> Markup:
-    current = role_of.get(name)
-    released = {current: [n for n in reading.columns[current] if n != name]} if current else {}
-    entries: list[tuple[str, Patch, bool]] = [("Not used", {"columns": released}, current is None)]
-    people = reading.columns.get("probability", [])
+    """Entries name only a role: spelling out their effects would grow as the columns squared."""
+    current, people = role_of.get(name), reading.columns.get("probability", [])
     is_one_of_many = current == "probability" and len(people) > 1
+    entries = [tag("option", "Not used", value="", selected=current is None)]
     for role in ROLES_BY_KIND[reading.kind]:
         is_confidence = role == "probability" and reading.kind != "forecasts"
         text = "Confidence" if is_confidence else _ROLE_NAMES.get(role, role.capitalize())
         entries.append(
-            (text, {"columns": released | {role: [name]}}, role == current and not is_one_of_many)
+            tag("option", text, value=role, selected=role == current and not is_one_of_many)
         )
-    if reading.kind == "forecasts" and set(people) - {name}:
-        joined = {"probability": list(dict.fromkeys([*people, name]))}
-        entries.append(("Forecaster’s probability", {"columns": released | joined}, is_one_of_many))
-    return menu(f"column-{position}", entries, f"Role of {shortened(name)}")
+    if reading.kind == "forecasts" and people not in ([], [name]):
+        text = "Forecaster’s probability"
+        entries.append(tag("option", text, value="+probability", selected=is_one_of_many))
+    label = f"Role of {shortened(name)}"
+    return tag(
+        "select", entries, id=f"option-column-{position}", aria_label=label, data_column=name
+    )
 
 
 def _mappings(reading: Reading, chosen: Chosen) -> Content:

@@ -9,6 +9,8 @@ from calibration_core.present.render.markup import Content, Markup, join, tag
 from calibration_core.present.render.svg import plot_svg
 
 PAGE_ROWS = 20
+# Sorting needs every row in the page. Past this many, paging matters more.
+MOST_SORTED = 2000
 TONE_MARKS = {"good": "✓", "bad": "!", "neutral": "•"}
 
 
@@ -78,7 +80,8 @@ class HtmlRenderer:
         return tag("figure", picture, tag("figcaption", figure.caption) if figure.caption else None)
 
     def _table(self, table: b.Table) -> Markup:
-        is_paged = self.is_interactive and not table.is_sortable
+        is_sorted = table.is_sortable and len(table.rows) <= MOST_SORTED
+        is_paged = self.is_interactive and not is_sorted
         shown = PAGE_ROWS if is_paged else len(table.rows)
         header = (
             tag("th", name, scope="col", class_="number" if side == "r" else None)
@@ -89,7 +92,7 @@ class HtmlRenderer:
             tag("caption", table.caption),
             tag("thead", tag("tr", header)),
             tag("tbody", self.rows(table, 0, shown)),
-            data_sortable=table.is_sortable,
+            data_sortable=is_sorted,
         )
         scroller = tag(
             "div", grid, class_="scroll", tabindex="0", role="group", aria_label=table.caption

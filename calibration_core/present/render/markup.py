@@ -38,15 +38,18 @@ def tag(element: str, /, *content: Content, **attributes: object) -> Markup:
     """
     opening = [element]
     for key, value in attributes.items():
+        if value is None or value is False:
+            continue
         name = key.rstrip("_").replace("_", "-")
         if type(value) in (int, float):
             opening.append(f'{name}="{value}"')
         elif value is True:
             opening.append(name)
-        elif value is not None and value is not False:
+        else:
             text = (
                 json.dumps(value, separators=(",", ":")) if isinstance(value, dict) else str(value)
             )
             opening.append(f'{name}="{escape(printable(text))}"')
-    closing = "" if element in _VOID else f"{join(*content)}</{element}>"
+    inner = join(*content) if content else ""
+    closing = "" if element in _VOID else f"{inner}</{element}>"
     return Markup(f"<{' '.join(opening)}>{closing}")
