@@ -7,12 +7,13 @@ from datetime import date
 from functools import cache
 from typing import Any
 
+_SCALARS = (str, int, float)
 NOT_IN_JSON = {"in_json": False}
 
 
 def to_plain(value: object) -> Any:
     """Dicts, lists, strings, numbers and `None` only."""
-    if value is None or isinstance(value, str | int | float):
+    if value is None or isinstance(value, _SCALARS):
         return value
     if isinstance(value, Sequence):
         return [to_plain(item) for item in value]

@@ -35,7 +35,7 @@ def fit_recalibration(tally: Tally) -> tuple[Recalibration, float]:
     Each forecast is left out by one Newton step from the full fit (Pregibon, 1981), which needs no
     random folds and no row order.
     """
-    pooled = Tally.of((round(p, 3), y, count) for p, y, count in tally.triples())
+    pooled = Tally.of((round(p, 3), y, count) for p, y, count in tally.triples() if count)
     cells = list(zip(map(_log_odds, pooled.probabilities), pooled.counts, pooled.hits, strict=True))
     intercept, slope = _maximise(cells, fits_slope=True)
     fits_slope = slope > 0

@@ -1,7 +1,11 @@
 """Scores of a whole tally. Each is `None` where it is undefined."""
 
 import math
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import repeat
+from operator import add, mul, sub
+from typing import NamedTuple
 
 from calibration_core.stats.tally import HALF, Tally
 from calibration_core.stats.wilson import Z_95
@@ -47,14 +51,10 @@ def skill_interval(tally: Tally) -> tuple[float, float] | None:
         return None
     hit, missed = _padded_errors(tally)
     n = tally.n + IMAGINED_FORECASTS
-    base = (tally.happened + IMAGINED_FORECASTS / 2) / n
+    base = hit.weight / n
     reference = base * (1 - base)
-    ratio = math.fsum(weight * error for weight, error in hit + missed) / n / reference
-    spread = math.fsum(
-        weight * (error - ratio * base_error) * (error - ratio * base_error)
-        for side, base_error in ((hit, (1 - base) * (1 - base)), (missed, base * base))
-        for weight, error in side
-    )
+    ratio = (hit.total + missed.total) / n / reference
+    spread = hit.spread(ratio * (1 - base) * (1 - base)) + missed.spread(ratio * base * base)
     margin = Z_95 * math.sqrt(spread / (n - 1) / n) / reference
     low, high = 1 - ratio - margin, min(1.0, 1 - ratio + margin)
     return min(low, float(estimate)), max(high, float(estimate))
@@ -66,20 +66,39 @@ def brier_interval(tally: Tally) -> tuple[float, float] | None:
         return None
     hit, missed = _padded_errors(tally)
     n = tally.n + IMAGINED_FORECASTS
-    mean = math.fsum(weight * error for weight, error in hit + missed) / n
-    spread = math.fsum(weight * (error - mean) * (error - mean) for weight, error in hit + missed)
+    mean = (hit.total + missed.total) / n
+    spread = hit.spread(mean) + missed.spread(mean)
     margin = Z_95 * math.sqrt(spread / (n - 1) / n)
     estimate = float(tally.squared_error / tally.n)
     return min(max(0.0, mean - margin), estimate), max(min(1.0, mean + margin), estimate)
 
 
-def _padded_errors(tally: Tally) -> tuple[list[tuple[float, float]], list[tuple[float, float]]]:
-    """(weight, squared error) of the hits and of the misses, the imagined forecasts included."""
+class _Errors(NamedTuple):
+    """The weighted count, sum and sum of squares of some squared errors."""
+
+    weight: float
+    total: float
+    squares: float
+
+    def spread(self, about: float) -> float:
+        return max(0.0, self.squares - 2 * about * self.total + about * about * self.weight)
+
+
+def _padded_errors(tally: Tally) -> tuple[_Errors, _Errors]:
+    """Those of the hits and those of the misses, the imagined forecasts included."""
     padding = IMAGINED_FORECASTS / (2 * tally.n)
-    columns = list(zip(tally.probabilities, tally.counts, tally.hits, strict=True))
+
+    def errors_of(counts: Iterable[int], distances: Sequence[float]) -> _Errors:
+        weights = list(map(add, counts, map(mul, tally.counts, repeat(padding))))
+        errors = list(map(mul, distances, distances))
+        weighted = list(map(mul, weights, errors))
+        return _Errors(
+            math.fsum(weights), math.fsum(weighted), math.fsum(map(mul, weighted, errors))
+        )
+
     return (
-        [(hits + padding * count, (1 - p) * (1 - p)) for p, count, hits in columns],
-        [(count - hits + padding * count, p * p) for p, count, hits in columns],
+        errors_of(tally.hits, [1 - p for p in tally.probabilities]),
+        errors_of(map(sub, tally.counts, tally.hits), tally.probabilities),
     )
 
 

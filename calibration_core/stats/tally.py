@@ -5,13 +5,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise
-from operator import mul
+from itertools import pairwise, repeat
+from operator import itemgetter, mul, truediv
+from typing import TypeVar
 
 # Probabilities are compared and summed as whole parts of ONE. A double holds 15 decimal places
 # exactly enough to recover them, so 0.7 is exactly 7/10 and 0.07 folds to exactly 0.93.
 ONE = 10**15
 HALF = ONE // 2
+_Key = TypeVar("_Key", int, float)
 
 
 def to_parts(probability: float) -> int:
@@ -39,19 +41,10 @@ class Tally:
     @classmethod
     def of(cls, forecasts: Iterable[tuple[float, int, int]]) -> "Tally":
         """Tally `(probability, outcome, count)` triples given in any order."""
-        counts: dict[float, int] = {}
-        hits: dict[float, int] = {}
-        for probability, outcome, count in forecasts:
-            if count:
-                counts[probability] = counts.get(probability, 0) + count
-                if outcome:
-                    hits[probability] = hits.get(probability, 0) + count
-        order = sorted(counts)
+        entries = ((p, count, count if outcome else 0) for p, outcome, count in forecasts if count)
+        probabilities, counts, hits = _pooled(entries)
         return cls(
-            tuple(order),
-            tuple(map(to_parts, order)),
-            tuple(counts[p] for p in order),
-            tuple(hits.get(p, 0) for p in order),
+            probabilities, tuple(map(round, map(mul, probabilities, repeat(ONE)))), counts, hits
         )
 
     @classmethod
@@ -132,16 +125,28 @@ class Tally:
     @cached_property
     def folded(self) -> "Tally":
         """Every forecast restated for its favoured side: 30% that X becomes 70% that not X."""
-        counts: dict[int, int] = {}
-        hits: dict[int, int] = {}
-        for stated, count, happened in zip(self.parts, self.counts, self.hits, strict=True):
-            part, won = (stated, happened) if stated >= HALF else (ONE - stated, count - happened)
-            counts[part] = counts.get(part, 0) + count
-            hits[part] = hits.get(part, 0) + won
-        order = sorted(counts)
-        return Tally(
-            tuple(part / ONE for part in order),
-            tuple(order),
-            tuple(counts[part] for part in order),
-            tuple(hits[part] for part in order),
+        parts, counts, hits = _pooled(
+            (part, count, hits) if part >= HALF else (ONE - part, count, count - hits)
+            for part, count, hits in zip(self.parts, self.counts, self.hits, strict=True)
         )
+        return Tally(tuple(map(truediv, parts, repeat(ONE))), parts, counts, hits)
+
+
+def _pooled(
+    entries: Iterable[tuple[_Key, int, int]],
+) -> tuple[tuple[_Key, ...], tuple[int, ...], tuple[int, ...]]:
+    """Columns of (key, count, hits), summed by key. Entries that are in order need no sorting."""
+    keys: list[_Key] = []
+    counts: list[int] = []
+    hits: list[int] = []
+    previous = None
+    for key, count, happened in sorted(entries, key=itemgetter(0)):
+        if key == previous:
+            counts[-1] += count
+            hits[-1] += happened
+        else:
+            previous = key
+            keys.append(key)
+            counts.append(count)
+            hits.append(happened)
+    return tuple(keys), tuple(counts), tuple(hits)

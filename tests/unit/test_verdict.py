@@ -2,6 +2,7 @@
 
 from random import Random
 
+import numpy as np
 import pytest
 from scipy import stats
 
@@ -129,3 +130,16 @@ def test_large_ledgers_are_approximated_closely(top, n):
         hits = round(exact.mean() + z * exact.std())
         assert ours.at_most(hits) == pytest.approx(exact.cdf(hits), rel=0.01, abs=1e-5)
         assert ours.at_least(hits) == pytest.approx(exact.sf(hits - 1), rel=0.01, abs=1e-5)
+
+
+def test_the_intervals_are_those_of_the_method_page():
+    p, y = np.array([0.9, 0.8, 0.7, 0.3, 0.2, 0.6]), np.array([1, 0, 1, 0, 0, 1])
+    report = report_of(tally_csv(*zip(p, y, [1] * 6, strict=True)))
+    p, y, weights = np.tile(p, 3), np.r_[y, [1] * 6, [0] * 6], np.r_[[1] * 6, [1 / 6] * 12]
+    e, u = (p - y) ** 2, (y - weights @ y / 8) ** 2
+    mean_e, mean_u = weights @ e / 8, weights @ u / 8
+    z, ratio = stats.norm.ppf(0.975), mean_e / mean_u
+    margin = z * np.sqrt(weights @ (e - mean_e) ** 2 / 56)
+    assert report["brier_interval"] == pytest.approx([mean_e - margin, mean_e + margin])
+    margin = z * np.sqrt(weights @ (e - ratio * u) ** 2 / 56) / mean_u
+    assert report["skill_interval"] == pytest.approx([1 - ratio - margin, 1 - ratio + margin])

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from itertools import compress, repeat
-from operator import eq
+from operator import eq, itemgetter
 from typing import Any
 
 from calibration_core.ledger.model import Ledger
@@ -17,24 +17,27 @@ class Slices:
         self._positions = {name: position for position, name in enumerate(labels, 2)}
         columns = [ledger.columns["probability"], ledger.columns["outcome"], *labels.values()]
         keys = scored_only(ledger, zip(*columns, strict=True))
-        self._counts: Counter[tuple[Any, ...]] = Counter()
+        counts: Counter[tuple[Any, ...]] = Counter()
         if ledger.counts is None:
-            self._counts.update(keys)
+            counts.update(keys)
         else:
             for key, count in zip(keys, scored_only(ledger, ledger.counts), strict=True):
-                self._counts[key] += count
+                counts[key] += count
+        # Sorted once here, so that no tally has to be sorted again.
+        self._keys = sorted(compress(counts, counts.values()), key=itemgetter(0))
+        self._triples = [(key[0], key[1], counts[key]) for key in self._keys]
 
     def whole(self) -> Tally:
-        return Tally.of((key[0], key[1], count) for key, count in self._counts.items())
+        return Tally.of(self._triples)
 
     def by(self, name: str) -> dict[Any, Tally]:
         """A tally for each label, in order. Rows labelled `None` are in none of them."""
         if name not in self._positions:
             return {}
-        position, groups = self._positions[name], defaultdict(list)
-        for key, count in self._counts.items():
-            if count and key[position] is not None:
-                groups[key[position]].append((key[0], key[1], count))
+        labels, groups = map(itemgetter(self._positions[name]), self._keys), defaultdict(list)
+        for label, triple in zip(labels, self._triples, strict=True):
+            groups[label].append(triple)
+        groups.pop(None, None)
         return {label: Tally.of(groups[label]) for label in sorted(groups)}
 
 
