@@ -197,7 +197,11 @@ def _histogram(gate: Gate, threshold: float | None) -> Figure:
                 "right" if side < 0 else "left",
             )
         )
-    scores = plots.axis("Score", (0, 100), {score: str(score) for score in range(0, 101, 20)})
+    scores = plots.axis(
+        f"Score of {shortened(gate.name, 30)}",
+        (0, 100),
+        {score: str(score) for score in range(0, 101, 20)},
+    )
     plot = plots.figure(
         traces, scores, scale, barmode="stack", annotations=notes, height=200, hovermode=False
     )

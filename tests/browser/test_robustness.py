@@ -12,6 +12,16 @@ from tests.browser.conftest import hosting
 from tests.corpus import CASES
 
 TEXT = "0.8,yes\n0.3,no\n"
+BECOMES_CACHED = """async (folder) => {
+  const registration = await navigator.serviceWorker.ready;
+  await registration.update();
+  for (let tries = 0; tries < 600; tries++) {
+    const isActive = navigator.serviceWorker.controller?.state === "activated";
+    const isSettled = isActive && !registration.installing && !registration.waiting;
+    if (isSettled && (await caches.match(`${folder}/python/openpyxl.zip.gz`))) return true;
+    await new Promise((next) => setTimeout(next, 100));
+  }
+}"""
 
 
 @pytest.mark.parametrize(
@@ -79,10 +89,6 @@ def test_offline_after_one_visit_and_a_new_release_replaces_the_old(new_page, bu
     release["service-worker.js"] = release["service-worker.js"].replace(
         b'"name": "', b'"name": "next'
     )
-    cached = (
-        "async (folder) => Boolean(navigator.serviceWorker.controller && await "
-        "caches.match(`${folder}/python/openpyxl.zip.gz`))"
-    )
     page = new_page(service_workers="allow")
     write_site(tmp_path, built)
     with hosting(tmp_path) as origin:
@@ -90,13 +96,7 @@ def test_offline_after_one_visit_and_a_new_release_replaces_the_old(new_page, bu
             write_site(tmp_path, files)
             page.goto(f"{origin}/?{folder}")
             paste(page, TEXT)
-            page.evaluate(
-                "navigator.serviceWorker.ready.then((registration) => registration.update())"
-            )
-            while not page.evaluate(cached, folder) or page.evaluate(
-                "navigator.serviceWorker.ready.then((r) => !!(r.installing || r.waiting))"
-            ):
-                page.wait_for_timeout(100)
+            assert page.evaluate(BECOMES_CACHED, folder)
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     page.goto(origin)

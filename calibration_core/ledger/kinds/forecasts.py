@@ -105,11 +105,11 @@ def _find_probability(roles: Roles, options: Options, reading: Reading) -> list[
     if is_named and all(other == values[0] for other in values[1:]):
         return [min(found, key=lambda column: column.name)]
     names = listed(quoted(column.name) for column in found)
+    each = Choice("One forecaster each", {"columns": {"probability": [c.name for c in found]}})
+    or_each = [] if roles.get("forecaster") else [each]
     if _are_sides_of_one_event(values):
-        cause = (
-            f"{names} add up to 100%, as the sides of one event do. Which one is the outcome about?"
-        )
-        raise column_question(cause, "probability", found)
+        cause = f"{names} add up to 100%, as the sides of one event do. Which is the outcome about?"
+        raise column_question(cause, "probability", found, *or_each)
     if (
         roles.get("forecaster")
         or not roles.get("outcome")
@@ -117,9 +117,8 @@ def _find_probability(roles: Roles, options: Options, reading: Reading) -> list[
         or len({is_in_percents(column) for column in found} - {None}) > 1
         or len({column.mostly(lambda cell: not cell.strip()[0].isalpha()) for column in found}) > 1
     ):
-        each = Choice("One forecaster each", {"columns": {"probability": [c.name for c in found]}})
         cause = f"{names} could each be the probability. Which one is it?"
-        raise column_question(cause, "probability", found, *[each] * (not roles.get("forecaster")))
+        raise column_question(cause, "probability", found, *or_each)
     if flags := [c for c in roles.free if not is_named and candidates.is_all_or_nothing(c)]:
         unused = listed(quoted(column.name) for column in flags)
         reading.note(f"Not taken as a forecaster, since it holds only 0 and 1: {unused}.")
