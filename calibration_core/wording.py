@@ -134,3 +134,12 @@ def by_chance(p_value: float) -> str:
     if p_value > 0.4:
         return "about half the time or more"
     return f"about 1 time in {round(float(f'{1 / p_value:.2g}')):,}"
+
+
+def in_full(value: float | None) -> str:
+    """A number for a cell or a box, from which the same number reads back.
+
+    >>> in_full(8.0), in_full(-0.125), in_full(None)
+    ('8', '-0.125', '')
+    """
+    return "" if value is None else repr(value).removesuffix(".0")

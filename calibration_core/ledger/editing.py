@@ -9,6 +9,7 @@ from calibration_core.ledger.options import ROLES_BY_KIND
 from calibration_core.ledger.table import LEFT_OUT, Table
 
 _HEADERS = {"probability": "confidence"}
+_FIRST_ROLES = ("claim", "probability", "low", "high", "actual")
 _NUMBERS = ("low", "high", "estimate", "floor")
 
 
@@ -34,14 +35,8 @@ def with_range(
     length = max([row + 1, *map(len, columns.values())])
     unused = ("low", "high", "unit") if "range" in headers else ("range",)
     if not columns:
-        columns = {
-            _HEADERS.get(role, role): [""]
-            for role in ("claim", "probability", "low", "high", "actual")
-        }
-        headers = {
-            role: _HEADERS.get(role, role)
-            for role in ("claim", "probability", "low", "high", "actual")
-        }
+        headers = {role: _HEADERS.get(role, role) for role in _FIRST_ROLES}
+        columns = {name: [""] for name in headers.values()}
     for role, text in cells.items():
         if role not in headers and text and role not in unused:
             columns = _with_column(columns, headers, role, [""] * length)

@@ -15,6 +15,7 @@ from calibration_core.ledger.model import DATE_ROLES, FATES, Ledger, rows_where
 from calibration_core.ledger.options import ROLES_BY_KIND, Options
 from calibration_core.ledger.table import LEFT_OUT, Table
 from calibration_core.regexes import regex
+from calibration_core.wording import in_full
 
 Columns = dict[str, list[str]]
 
@@ -112,7 +113,7 @@ def _spelt(ledger: Ledger, role: str) -> list[str]:
             return "yes" if value else "no"
         if isinstance(value, str):
             return defused(tidy(value) if role == "claim" else value)
-        return repr(value).removesuffix(".0")
+        return in_full(value)
 
     values = ledger.columns[role]
     spelt = {value: spell(value) for value in set(values)}

@@ -25,6 +25,7 @@ from calibration_core.wording import (
     amount,
     by_chance,
     counted,
+    in_full,
     percent,
     shortened,
     span,
@@ -266,9 +267,7 @@ def _stated(claim: Claim) -> str:
 def _testable(claim: Claim) -> Cell:
     """In the page, selecting a pending range starts a bet on it."""
     numbers = {name: getattr(claim, name) for name in ("low", "high", "estimate", "floor")}
-    start = {
-        name: repr(value).removesuffix(".0") for name, value in numbers.items() if value is not None
-    }
+    start = {name: in_full(value) for name, value in numbers.items() if value is not None}
     start |= {
         "claim": claim.claim or "",
         "unit": claim.unit or "",

@@ -6,7 +6,7 @@ from calibration_core.ledger.errors import LedgerError
 from calibration_core.ledger.formats.rich_text import markdown_of_paste
 from calibration_core.present.page.bet import bet_form
 from calibration_core.session.view import Reply, Request, View
-from calibration_core.wording import span
+from calibration_core.wording import in_full, span
 
 
 def rich_text(_: View | None, request: Request) -> Reply:
@@ -51,10 +51,7 @@ def _cells(state: Bet) -> dict[str, str]:
         "claim": state.claim,
         "probability": f"{state.nominal * 100:.10g}%",
         "range": span(offered.low, offered.high, state.unit),
-        **{
-            role: "" if value is None else repr(value).removesuffix(".0")
-            for role, value in numbers.items()
-        },
+        **{role: in_full(value) for role, value in numbers.items()},
         "unit": state.unit,
         "original": span(state.original.low, state.original.high, state.unit),
         "bet": state.verdict,

@@ -7,7 +7,7 @@ from calibration_core.grading.intervals.bet import SCREENING, Bet
 from calibration_core.grading.intervals.report import CAVEAT
 from calibration_core.present.page.controls import field
 from calibration_core.present.render.markup import Content, Markup, join, tag
-from calibration_core.wording import amount, span, stated_percent
+from calibration_core.wording import amount, in_full, span, stated_percent
 
 _QUESTIONS = {
     "lookup": (
@@ -105,10 +105,7 @@ def _wager(bet: Bet, typed: Mapping[str, str]) -> Content:
     offered, chance = bet.offered, stated_percent(bet.nominal)
     bounds = tag("span", span(offered.low, offered.high, bet.unit), class_="bounds")
     ends = {"low": offered.low, "high": offered.high}
-    values = {
-        name: "" if value is None else repr(value).removesuffix(".0")
-        for name, value in ends.items()
-    }
+    values = {name: in_full(value) for name, value in ends.items()}
     stretches = [
         _button(f"Stretch the {name} end only", f"stretch_{name}")
         for name, value in ends.items()
