@@ -1,6 +1,7 @@
 // The Python worker: starts it, queues requests for it, and replaces it when it dies.
 import "./no-database.js";
-import { asset, fetchModules, fetchRuntime } from "./runtime.js";
+import { asset, fetchBundle, fetchRuntime } from "./runtime.js";
+import { config } from "./settings.js";
 
 const RUNTIME_BYTES = 12.3e6;
 const SILENCE_MS = 30_000;
@@ -43,7 +44,7 @@ async function exchange(request, files) {
     if (!reply.needs) return reply;
     if (tried.has(reply.needs)) throw new Error(`The ${reply.needs} library did not load.`);
     tried.add(reply.needs);
-    await life.call("install", reply.needs, await fetchModules(reply.needs));
+    await life.call("install", await fetchBundle(reply.needs));
   }
 }
 
@@ -120,12 +121,7 @@ async function boot(life) {
     heard();
   }
   try {
-    const [scorer] = await Promise.all([
-      fetchModules("calibration_core"),
-      runtime,
-      spawn(life, (port) => deliver(port).catch(life.stop)),
-    ]);
-    await life.call("install", "calibration_core", scorer);
+    await Promise.all([runtime, spawn(life, (port) => deliver(port).catch(life.stop))]);
   } finally {
     clearTimeout(watchdog);
     watchdog = null;
@@ -135,9 +131,10 @@ async function boot(life) {
 async function spawn(life, onRuntimeWanted) {
   // Without this element, PyScript turns to its CDN when a worker fails to start.
   if (!document.querySelector("py-config")) {
-    const config = document.createElement("py-config");
-    config.setAttribute("src", asset("pyscript.toml"));
-    document.head.append(config);
+    const textContent = JSON.stringify({ ...config, interpreter: asset(config.interpreter) });
+    // MicroPython is never used, but without settings of its own it loads every plugin.
+    for (const name of ["py-config", "mpy-config"])
+      document.head.append(Object.assign(document.createElement(name), { textContent }));
   }
   const { hooks } = await import("../vendor/pyscript/core.js");
   // PyScript's one default hook needs 'unsafe-eval', and serves only pyscript.fs.

@@ -1,6 +1,8 @@
 // PyScript imports this in the worker, in place of pyodide.mjs.
 import "./no-database.js";
+import createPyodideModule from "../vendor/pyodide/pyodide.asm.mjs";
 import * as pyodide from "../vendor/pyodide/pyodide.mjs";
+import { lockFile } from "./settings.js";
 
 const folder = new URL("../vendor/pyodide/", import.meta.url).href;
 
@@ -36,5 +38,10 @@ function fail(error) {
 }
 
 export const version = pyodide.version;
-export const loadPyodide = (options) =>
-  pyodide.loadPyodide({ ...options, indexURL: folder, packageBaseUrl: folder }).catch(fail);
+const ours = {
+  indexURL: folder,
+  packageBaseUrl: folder,
+  lockFileContents: lockFile,
+  createPyodideModule,
+};
+export const loadPyodide = (options) => pyodide.loadPyodide({ ...options, ...ours }).catch(fail);

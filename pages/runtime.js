@@ -5,7 +5,7 @@ let runtime;
 
 /** Once compiled, the runtime is kept, so that a restart downloads nothing. */
 export function fetchRuntime(onBytes) {
-  runtime ??= Promise.all([compile(onBytes), fetchModules("stdlib", onBytes)]).then(
+  runtime ??= Promise.all([compile(onBytes), fetchBundle("start", onBytes)]).then(
     ([module, library]) => ({ module, library }),
     (error) => {
       runtime = null;
@@ -15,22 +15,24 @@ export function fetchRuntime(onBytes) {
   return runtime;
 }
 
-/** A zip of Python modules. Some hosts undo the gzip on the way, and some do not. */
-export async function fetchModules(name, onBytes) {
-  const packed = await (await fetchCounted(`python/${name}.zip.gz`, onBytes)).blob();
-  const isZip = (await packed.slice(0, 2).text()) === "PK";
-  const stream = isZip
-    ? packed.stream()
-    : packed.stream().pipeThrough(new DecompressionStream("gzip"));
+/** Python modules, for `startup/bundles.py`. Some hosts undo the gzip on the way, and some do not. */
+export async function fetchBundle(name, onBytes) {
+  const packed = await (await fetchCounted(`python/${name}.gz`, onBytes)).arrayBuffer();
+  const bytes = new Uint8Array(packed);
+  if (bytes[0] !== 0x1f) return bytes;
+  const stream = new Response(packed).body.pipeThrough(new DecompressionStream("gzip"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
 async function compile(onBytes) {
   if (typeof WebAssembly === "undefined")
     throw new Error("this browser has WebAssembly turned off");
-  const { body } = await fetchCounted("vendor/pyodide/pyodide.asm.wasm", onBytes);
-  // Some hosts do not know the type that streaming insists on.
-  const typed = new Response(body, { headers: { "Content-Type": "application/wasm" } });
+  const response = await fetchCounted("vendor/pyodide/pyodide.asm.wasm", onBytes);
+  // Some hosts do not know the type that streaming insists on. With the others, the browser can
+  // keep the compiled code for the next visit, if it is given the response untouched.
+  const headers = { "Content-Type": "application/wasm" };
+  const isTyped = response.headers.get("Content-Type") === headers["Content-Type"];
+  const typed = isTyped ? response : new Response(response.body, { headers });
   return WebAssembly.compileStreaming(typed).catch(() => {
     throw new Error("its WebAssembly is damaged, or was cut off");
   });
@@ -39,10 +41,12 @@ async function compile(onBytes) {
 async function fetchCounted(path, onBytes) {
   const response = await fetch(asset(path)).catch(() => null);
   if (!response?.ok) throw new Error(`${path.split("/").pop()} could not be fetched`);
-  if (!onBytes) return response;
-  const transform = (chunk, stream) => {
-    onBytes(chunk.length);
-    stream.enqueue(chunk);
-  };
-  return new Response(response.body.pipeThrough(new TransformStream({ transform })));
+  // A download that breaks off fails its other reader too, which says so.
+  if (onBytes) count(response.clone().body.getReader(), onBytes).catch(() => {});
+  return response;
+}
+
+async function count(reader, onBytes) {
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read())
+    onBytes(chunk.value.length);
 }

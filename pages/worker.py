@@ -1,29 +1,17 @@
 """Runs in the PyScript worker. Strings and bytes cross to the page; Python objects never do."""
 
 import gc
-import importlib
 import json
-import sys
-from pathlib import Path
+from functools import cache
 from typing import Any
 
-# Imports and ledgers make many objects and few cycles, so garbage is collected seldom.
-gc.set_threshold(200_000)
+import bundles
+
 _files: dict[str, bytes] = {}
-_sessions: list[Any] = []
 
 
-def install(name: str, archive: Any) -> None:
-    """Put a zip of modules on the import path."""
-    path = Path(f"/{name}.zip")
-    path.write_bytes(archive.to_bytes())
-    sys.path.append(str(path))
-    importlib.invalidate_caches()
-    if name == "calibration_core":
-        from calibration_core.session import Session
-
-        _sessions.append(Session())
-        gc.freeze()
+def install(bundle: Any) -> None:
+    bundles.install(bundle.to_bytes())
 
 
 def attach(name: str, content: Any) -> None:
@@ -33,12 +21,21 @@ def attach(name: str, content: Any) -> None:
 
 def answer(request: str) -> str:
     try:
-        reply = _sessions[0].answer(json.loads(request), dict(_files))
-    except ModuleNotFoundError as error:
-        return json.dumps({"needs": error.name})
+        reply = _session().answer(json.loads(request), dict(_files))
+    except bundles.BundleNeeded as needed:
+        return json.dumps({"needs": str(needed)})
     finally:
         _files.clear()
     return json.dumps(reply)
+
+
+@cache
+def _session() -> Any:
+    """Made on first use, since PyScript would only log an error that came any earlier."""
+    from calibration_core.session import Session
+
+    gc.freeze()
+    return Session()
 
 
 __export__ = ["answer", "attach", "install"]

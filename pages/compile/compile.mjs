@@ -1,10 +1,18 @@
-// At build time: runs compile_bundles.py in Pyodide. Usage: node compile.mjs NODE_MODULES FOLDER
+// At build time: runs this folder's Python in Pyodide. Usage: node compile.mjs NODE_MODULES FOLDER
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
 const [modules, folder] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(join(modules, "pyodide", "pyodide.mjs")));
-const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
-pyodide.mountNodeFS("/bundles", folder);
-pyodide.runPython(readFileSync(new URL("compile_bundles.py", import.meta.url), "utf8"));
+
+async function run(script, options) {
+  // Tracebacks keep their line numbers. Their columns would add a tenth to the download.
+  const env = { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" };
+  const pyodide = await loadPyodide({ env, ...options });
+  pyodide.mountNodeFS("/bundles", folder);
+  pyodide.runPython(readFileSync(new URL(script, import.meta.url), "utf8"));
+}
+
+await run("compile_bundles.py");
+await run("rehearse.py", { stdLibURL: join(folder, "start.bundle") });

@@ -1,7 +1,7 @@
-"""Runs in Pyodide at build time: rewrites each zip in /bundles with bytecode in place of source.
+"""Runs in Pyodide at build time: turns the sources in /bundles into what the worker imports.
 
-In the standard library only the modules that the worker imports are compiled. The rest stay as
-source, which is smaller and still there if something asks for it.
+The `start` bundle has the scorer, PyScript, and the standard modules that they and Pyodide import.
+Each library's bundle has the further ones that it imports. The rest are in the `stdlib` bundle.
 """
 
 import importlib
@@ -9,16 +9,20 @@ import json
 import marshal
 import sys
 import zipfile
-from collections.abc import Callable
+from collections.abc import Iterable
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 
 FOLDER = Path("/bundles")
-# What PyScript imports as it starts, and the worker's own entry points.
-IMPORTED = """asyncio base64 html inspect io json pathlib warnings zipfile shutil pyodide.ffi
-    pyodide.http pyodide.code pyodide.webloop encodings.cp437 encodings.cp1252 encodings.utf_16
-    calibration_core.session calibration_core.session.details calibration_core.session.sharing
-    calibration_core.session.tools openpyxl yaml markdown_it"""
+SCORER = "calibration_core"
+# What no module's own import brings in: PyScript's needs, codecs, and the wording of a traceback.
+ALSO_IMPORTED = {
+    SCORER: """asyncio base64 html inspect json pathlib warnings pyodide.code pyodide.http
+        encodings.ascii encodings.cp437 encodings.cp1252 encodings.latin_1 encodings.utf_8_sig
+        encodings.utf_16 encodings.utf_16_be encodings.utf_16_le encodings.utf_32 _colorize""",
+}
+# Python imports these before `startup/` has run.
+FIRST_IMPORTED = ("encodings", "encodings.aliases", "encodings.utf_8")
 # Tools for a terminal or a server, which nothing in a worker can come to import.
 NEVER_NEEDED = (
     "_pyrepl/",
@@ -37,40 +41,72 @@ NEVER_NEEDED = (
 )
 UNCHECKED_HASH = (1).to_bytes(4, "little") + bytes(8)
 
-
-def _optimisation(name: str) -> int:
-    """Drop docstrings, except that Pyodide reads its own and dataclasses are slow without them."""
-    return 0 if "pyodide" in name or "calibration_core" in name else 2
+Sources = dict[str, tuple[str, str]]
 
 
-def rewrite(source: Path, target: Path, should_compile: Callable[[str], bool]) -> None:
-    with zipfile.ZipFile(source) as archive:
-        files = {
-            name: archive.read(name)
-            for name in sorted(archive.namelist())
-            if not name.startswith(NEVER_NEEDED)
-        }
-    # Not deflated: the whole zip is gzipped later, which is smaller and is undone outside Python.
-    with zipfile.ZipFile(target, "w") as archive:
-        for name, content in files.items():
-            if name.endswith(".py") and should_compile(name):
-                code = compile(
-                    content, name, "exec", dont_inherit=True, optimize=_optimisation(name)
-                )
-                name, content = f"{name}c", MAGIC_NUMBER + UNCHECKED_HASH + marshal.dumps(code)
-            archive.writestr(zipfile.ZipInfo(name), content)
+def read_zip(path: Path) -> tuple[Sources, dict[str, bytes]]:
+    """Each module's path and source by its name, and the other files by their paths."""
+    with zipfile.ZipFile(path) as archive:
+        files = {name: archive.read(name) for name in sorted(archive.namelist())}
+    modules = {
+        name[:-3].removesuffix("/__init__").replace("/", "."): (name, content.decode())
+        for name, content in files.items()
+        if name.endswith(".py") and not name.startswith(NEVER_NEEDED)
+    }
+    return modules, {name: data for name, data in files.items() if name.endswith(".css")}
+
+
+def bytecode(path: str, source: str) -> bytes:
+    # Docstrings go, except that Pyodide reads its own and dataclasses are slow without them.
+    level = 0 if "pyodide" in path or path.startswith(SCORER) else 2
+    return marshal.dumps(compile(source, path, "exec", dont_inherit=True, optimize=level))
+
+
+def compiled(sources: Sources, names: Iterable[str]) -> dict[str, tuple[str, bytes]]:
+    return {name: (sources[name][0], bytecode(*sources[name])) for name in sorted(names)}
+
+
+def bundle(modules: object, data: object = (), elsewhere: object = ()) -> bytes:
+    return marshal.dumps({"modules": modules, "data": data, "elsewhere": elsewhere})
+
+
+def imported_with(names: Iterable[str]) -> set[str]:
+    for name in names:
+        importlib.import_module(name)
+    return set(sys.modules)
 
 
 def main() -> None:
-    stdlib = next(path for path in sys.path if path.endswith(".zip"))
-    for name in json.loads((FOLDER / "bundles.json").read_text()):
-        bundle = FOLDER / f"{name}.zip"
-        rewrite(bundle, bundle, lambda _: True)
-        sys.path.append(str(bundle))
-    for module in IMPORTED.split():
-        importlib.import_module(module)
-    used = {getattr(module, "__file__", None) for module in sys.modules.values()}
-    rewrite(Path(stdlib), FOLDER / "stdlib.zip", lambda name: f"{stdlib}/{name}" in used)
+    stdlib, _ = read_zip(Path(next(path for path in sys.path if path.endswith(".zip"))))
+    libraries = json.loads((FOLDER / "libraries.json").read_text())
+    sys.path += [str(FOLDER / f"{name}.zip") for name in (SCORER, *libraries)]
+    scorer, data = read_zip(FOLDER / f"{SCORER}.zip")
+    eager = [name for name, (_, source) in scorer.items() if not imports_any(source, libraries)]
+    at_start = imported_with([*eager, *ALSO_IMPORTED[SCORER].split()])
+    rest = {name: stdlib[name] for name in stdlib if name not in at_start}
+    elsewhere = dict.fromkeys(rest, "stdlib") | {name: name for name in libraries}
+    (FOLDER / "stdlib.bundle").write_bytes(bundle(rest))
+    for name in libraries:
+        own, _ = read_zip(FOLDER / f"{name}.zip")
+        further = imported_with([name, *ALSO_IMPORTED.get(name, "").split()]) - at_start
+        modules = compiled(own | stdlib, own.keys() | (further & rest.keys()))
+        (FOLDER / f"{name}.bundle").write_bytes(bundle(modules))
+        for module in further:
+            del sys.modules[module]
+
+    startup, pyscript = (read_zip(FOLDER / f"{name}.zip")[0] for name in ("startup", "pyscript"))
+    sources = stdlib | scorer | startup | pyscript
+    modules = compiled(sources, sources.keys() - rest.keys())
+    # Not deflated: the whole zip is gzipped later, which is smaller and is undone outside Python.
+    with zipfile.ZipFile(FOLDER / "start.bundle", "w") as archive:
+        for path, code in map(modules.pop, [*FIRST_IMPORTED, *startup]):
+            archive.writestr(zipfile.ZipInfo(f"{path}c"), MAGIC_NUMBER + UNCHECKED_HASH + code)
+        archive.writestr(zipfile.ZipInfo("modules"), bundle(modules, data, elsewhere))
+        archive.writestr(zipfile.ZipInfo("precompiled"), b"")
+
+
+def imports_any(source: str, libraries: Iterable[str]) -> bool:
+    return any(f"\n{verb} {name}" in source for name in libraries for verb in ("import", "from"))
 
 
 main()

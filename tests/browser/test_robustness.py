@@ -18,7 +18,7 @@ BECOMES_CACHED = """async (folder) => {
   for (let tries = 0; tries < 600; tries++) {
     const isActive = navigator.serviceWorker.controller?.state === "activated";
     const isSettled = isActive && !registration.installing && !registration.waiting;
-    if (isSettled && (await caches.match(`${folder}/python/openpyxl.zip.gz`))) return true;
+    if (isSettled && (await caches.match(`${folder}/python/openpyxl.gz`))) return true;
     await new Promise((next) => setTimeout(next, 100));
   }
 }"""
@@ -26,7 +26,7 @@ BECOMES_CACHED = """async (folder) => {
 
 @pytest.mark.parametrize(
     "name",
-    ["pyodide.asm.wasm", "pyodide.asm.mjs", "pyodide.mjs", "core.js", "calibration_core.zip.gz"],
+    ["pyodide.asm.wasm", "pyodide.asm.mjs", "pyodide.mjs", "core.js", "start.gz"],
 )
 def test_if_python_cannot_load_the_page_says_so_and_keeps_the_text(new_page, site, name):
     page = new_page(expects_errors=True)

@@ -1,6 +1,6 @@
 """A whole HTML file that needs nothing else: no script, no font, no request."""
 
-from importlib import resources
+from pkgutil import get_data
 
 from calibration_core.present.render.markup import Content, Markup, tag
 
@@ -9,7 +9,7 @@ POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 def stylesheet() -> str:
     """The look of a report, which the page shares."""
-    return resources.files(__package__).joinpath("report.css").read_text(encoding="utf-8")
+    return (get_data(__name__, "report.css") or b"").decode()
 
 
 def render_document(title: str, body: Content, head: Content = None) -> str:

@@ -64,11 +64,12 @@ def _fill(template: str, values: Mapping[str, str]) -> Markup:
 
 def _preloads(assets: Assets) -> Markup:
     """What starting Python needs, which the browser would otherwise discover one file at a time."""
-    needed = re.compile(
-        r"/(?:pages/(?:engine|runtime|no-database)|pyscript/(?:core|toml|error|deprecations).*)\.js$"
-    )
+    needed = re.compile(r"/(?:pages/(?:engine|runtime|no-database|settings)|pyscript/.*)\.js$")
+    modules = (name for name in assets.files if needed.search(name))
+    script = f"{assets.folder}/pages/worker.py"
     return join(
-        tag("link", rel="modulepreload", href=name) for name in assets.files if needed.search(name)
+        (tag("link", rel="modulepreload", href=name) for name in modules),
+        tag("link", rel="preload", href=script, as_="fetch", crossorigin=True),
     )
 
 

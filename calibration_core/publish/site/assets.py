@@ -4,14 +4,15 @@ A page names that folder, so it can never be served files from another release, 
 """
 
 import hashlib
+import json
+import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from calibration_core.publish.site.python_bundles import library_licences, python_files
 from calibration_core.publish.site.sources import ROOT, read_text
-from calibration_core.publish.site.vendor import vendor_files, vendor_licences
+from calibration_core.publish.site.vendor import pyodide_lock, vendor_files, vendor_licences
 
-CONFIG = "pyscript.toml"
 # What a published page loads before anyone asks it to recompute.
 PUBLISHED_SCRIPTS = ("published.js", "sorting.js")
 RECOMPUTING_SCRIPTS = ("engine.js", "runtime.js", "no-database.js", "interpreter.mjs", "worker.py")
@@ -28,10 +29,7 @@ class Assets:
         for name in sorted(files):
             digest.update(name.encode() + hashlib.sha256(files[name]).digest())
         folder = f"assets/{digest.hexdigest()[:12]}"
-        placed = {f"{folder}/{name}": content for name, content in files.items()}
-        if CONFIG in files:
-            placed[f"{folder}/{CONFIG}"] = files[CONFIG].replace(b"{{assets}}", folder.encode())
-        return cls(folder, placed)
+        return cls(folder, {f"{folder}/{name}": content for name, content in files.items()})
 
 
 def page_files(*names: str) -> dict[str, bytes]:
@@ -39,8 +37,14 @@ def page_files(*names: str) -> dict[str, bytes]:
 
 
 def runtime_files() -> dict[str, bytes]:
-    config = {CONFIG: (ROOT / CONFIG).read_bytes()}
-    return config | page_files(*RECOMPUTING_SCRIPTS) | vendor_files() | python_files()
+    return page_files(*RECOMPUTING_SCRIPTS) | _settings() | vendor_files() | python_files()
+
+
+def _settings() -> dict[str, bytes]:
+    """As a module, they arrive with the scripts. PyScript and Pyodide would fetch them in turn."""
+    settings = {"config": tomllib.loads(read_text("pyscript.toml")), "lockFile": pyodide_lock()}
+    lines = (f"export const {name} = {json.dumps(value)};\n" for name, value in settings.items())
+    return {"pages/settings.js": "".join(lines).encode()}
 
 
 def licence_files() -> dict[str, bytes]:

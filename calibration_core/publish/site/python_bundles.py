@@ -1,4 +1,4 @@
-"""The Python that the worker loads, as zips of bytecode: compiling is most of a cold start."""
+"""The Python that the worker loads, as bundles of bytecode: compiling is most of a cold start."""
 
 import gzip
 import hashlib
@@ -12,35 +12,44 @@ from contextlib import suppress
 from importlib import metadata, util
 from pathlib import Path
 
-from calibration_core.publish.site.sources import PACKAGE, ROOT
+from calibration_core.publish.site.sources import PACKAGE, ROOT, demos
 from calibration_core.publish.site.vendor import find_program, node_modules, run
 
-# By the module whose absence makes the worker ask for the zip: its packages and distributions.
+# By the module whose absence makes the worker ask for the bundle: its packages and distributions.
 LIBRARIES = {
     "openpyxl": {"openpyxl": "openpyxl", "et_xmlfile": "et_xmlfile"},
     "yaml": {"yaml": "PyYAML"},
     "markdown_it": {"markdown_it": "markdown-it-py", "mdurl": "mdurl"},
 }
 _NOT_FOR_BROWSERS = ("_site/", "publish/site/", "cli/", "__main__.py", "present/render/terminal.py")
-_COMPILER = ("pages/compile/compile.mjs", "pages/compile/compile_bundles.py")
+_COMPILER = ROOT / "pages/compile"
 _BUILDS_KEPT = 4
+_REHEARSAL_DAY = "2026-01-01"
 
 
 def python_files() -> dict[str, bytes]:
-    sources = {"calibration_core": _zip(_own_sources())}
-    for name, packages in LIBRARIES.items():
-        sources[name] = _zip(
-            {path: data for p in packages for path, data in _sources_of(p).items()}
-        )
-    inputs = [*sources.values(), *((ROOT / name).read_bytes() for name in _COMPILER)]
+    packages = {
+        "calibration_core": _own_sources(),
+        "startup": _python_in(ROOT / "pages/startup", ""),
+        "pyscript": _python_in(node_modules() / "@pyscript/core/src/stdlib/pyscript", "pyscript/"),
+    }
+    for name, parts in LIBRARIES.items():
+        packages[name] = {path: data for part in parts for path, data in _sources_of(part).items()}
+    rehearsal = [
+        {"action": "grade", "text": demo.text, "options": demo.options, "today": _REHEARSAL_DAY}
+        for demo in demos()
+        if demo.file
+    ]
+    sources = {f"{name}.zip": _zip(files) for name, files in packages.items()} | {
+        "libraries.json": json.dumps(list(LIBRARIES)).encode(),
+        "requests.json": json.dumps(rehearsal).encode(),
+    }
+    inputs = [*sources.values(), *(path.read_bytes() for path in sorted(_COMPILER.glob("*.*")))]
     runtime = node_modules().parent
     folder = runtime / f"python-{hashlib.sha256(b''.join(inputs)).hexdigest()[:12]}"
     if not folder.is_dir():
         _compile(sources, folder)
-    return {
-        f"python/{name}.zip.gz": (folder / f"{name}.zip.gz").read_bytes()
-        for name in [*sources, "stdlib"]
-    }
+    return {f"python/{path.name}": path.read_bytes() for path in sorted(folder.glob("*.gz"))}
 
 
 def library_licences() -> dict[str, str]:
@@ -63,16 +72,17 @@ def _compile(sources: Mapping[str, bytes], folder: Path) -> None:
         staged = Path(scratch, "python")
         staged.mkdir()
         for name, content in sources.items():
-            (staged / f"{name}.zip").write_bytes(content)
-        (staged / "bundles.json").write_text(json.dumps(list(sources)))
-        command = [find_program("node"), str(ROOT / _COMPILER[0]), str(node_modules()), str(staged)]
+            (staged / name).write_bytes(content)
+        script = _COMPILER / "compile.mjs"
+        command = [find_program("node"), str(script), str(node_modules()), str(staged)]
         run(
             command,
             runtime,
             "Node.js could not compile the worker's Python. It needs version 20 or later.",
         )
-        for path in list(staged.glob("*.zip")):
-            path.with_suffix(".zip.gz").write_bytes(gzip.compress(path.read_bytes(), mtime=0))
+        for path in list(staged.iterdir()):
+            if path.suffix == ".bundle":
+                path.with_suffix(".gz").write_bytes(gzip.compress(path.read_bytes(), mtime=0))
             path.unlink()
         with suppress(OSError):  # another run may have finished first
             staged.rename(folder)
@@ -92,9 +102,12 @@ def _sources_of(package: str) -> dict[str, bytes]:
     spec = util.find_spec(package)
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError(package)
-    folder = Path(spec.origin).parent
+    return _python_in(Path(spec.origin).parent, f"{package}/")
+
+
+def _python_in(folder: Path, prefix: str) -> dict[str, bytes]:
     return {
-        path.relative_to(folder.parent).as_posix(): path.read_bytes()
+        prefix + path.relative_to(folder).as_posix(): path.read_bytes()
         for path in folder.rglob("*.py")
     }
 

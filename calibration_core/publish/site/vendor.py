@@ -14,12 +14,8 @@ from calibration_core.publish.site.sources import ROOT, cache_folder
 
 _PACKAGE_FILES = ("package.json", "package-lock.json")
 _SERVED = {
-    "pyodide": ("pyodide", "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm pyodide-lock.json"),
-    "pyscript": (
-        "@pyscript/core/dist",
-        "core.js core-*.js toml-*.js error-*.js deprecations-manager-*.js donkey-*.js "
-        "py-editor-*.js py-game-*.js py-terminal-*.js",
-    ),
+    "pyodide": ("pyodide", "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm"),
+    "pyscript": ("@pyscript/core/dist", "core.js core-*.js error-*.js"),
     "plotly": ("plotly.js-basic-dist-min", "plotly-basic.min.js"),
 }
 
@@ -55,6 +51,12 @@ def vendor_files() -> dict[str, bytes]:
         for pattern in patterns.split()
         for path in sorted((modules / package).glob(pattern))
     }
+
+
+def pyodide_lock() -> dict[str, object]:
+    """Pyodide's lock file, less its list of packages, none of which is served."""
+    lock = json.loads((node_modules() / "pyodide/pyodide-lock.json").read_bytes())
+    return {"info": lock["info"], "packages": {}}
 
 
 def vendor_licences() -> dict[str, str]:
