@@ -1,5 +1,5 @@
 // Puts Python's HTML into the page, and keeps the reader's place: tab, drawers, scroll and focus.
-import { drawPlots, erasePlots } from "./plots.js";
+import { canvasesIn, drawPlots } from "./plots.js";
 import { makeSortable } from "./sorting.js";
 
 export function fill(panel, html) {
@@ -9,18 +9,18 @@ export function fill(panel, html) {
   const drawers = ids("details[open]");
   const focused = panel.contains(document.activeElement) && document.activeElement.id;
   const scrolled = again("preview")?.scrollLeft;
-  erasePlots(panel);
+  const spares = canvasesIn(panel);
   panel.innerHTML = html;
   for (const tab of tabs.map(again)) if (tab) selectTab(tab);
   for (const drawer of drawers.map(again)) if (drawer) drawer.open = true;
-  again("preview")?.scrollTo(scrolled ?? 0, 0);
+  if (scrolled) again("preview")?.scrollTo(scrolled, 0);
   again(focused)?.focus({ preventScroll: true });
-  return enliven(panel);
+  return enliven(panel, spares);
 }
 
-export function enliven(panel) {
+export function enliven(panel, spares) {
   makeSortable(panel);
-  return drawPlots(panel);
+  return drawPlots(panel, spares);
 }
 
 function selectTab(chosen) {

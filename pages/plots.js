@@ -2,6 +2,7 @@
 import { engine } from "./engine.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, responsive: true, showTips: false };
+const colours = new Map();
 let loading;
 
 /** Parsing Plotly would hold up the worker's start, so it waits until that is under way. */
@@ -22,49 +23,62 @@ function loadPlotly() {
   return loading;
 }
 
-/** Draws what is visible in `root` and not yet drawn. A selected dot emits "action". */
-export async function drawPlots(root) {
+/** Draws what is visible in `root` and not yet drawn. A selected dot emits "action".
+ * `spares` are canvases that have left the page: redrawing one is quicker than making one. */
+export async function drawPlots(root, spares = []) {
   if (!window.Plotly) await loadPlotly();
   if (!window.Plotly) return;
   const waiting = [...root.querySelectorAll("[data-plot]:not(:has(.drawn))")];
-  await Promise.all(waiting.filter((holder) => holder.offsetWidth > 0).map(draw));
+  const drawn = waiting
+    .filter((holder) => holder.offsetWidth > 0)
+    .map((holder) => draw(holder, spares));
+  for (const canvas of spares) Plotly.purge(canvas);
+  await Promise.all(drawn);
 }
 
-export function erasePlots(root) {
-  for (const canvas of root.querySelectorAll(".drawn")) {
-    Plotly.purge(canvas);
-    canvas.remove();
-  }
-}
+export const canvasesIn = (root) => [...root.querySelectorAll(".drawn")];
 
-async function draw(holder) {
-  const colours = new Map();
-  const { data, layout } = JSON.parse(holder.dataset.plot, (key, value) => {
-    if (/text|name/.test(key) || !/^var\(--[\w-]+\)$/.test(value) || Array.isArray(value))
-      return value;
-    if (!colours.has(value)) colours.set(value, resolveColour(value));
-    return colours.get(value);
-  });
+async function draw(holder, spares) {
+  const { data, layout } = JSON.parse(holder.dataset.plot, (key, value) =>
+    key.endsWith("color") ? resolved(value) : value,
+  );
   // A narrow page shrinks the SVG twin, but Plotly's text keeps its size and needs the room.
   if (!holder.classList.contains("square")) holder.style.minHeight = `${layout.height ?? 260}px`;
-  const canvas = Object.assign(document.createElement("div"), { className: "drawn" });
+  const spare = takeFitting(spares, holder);
+  const canvas = spare ?? Object.assign(document.createElement("div"), { className: "drawn" });
   holder.append(canvas);
-  await Plotly.newPlot(canvas, data, { ...layout, height: undefined }, CONFIG);
+  await Plotly.react(canvas, data, { ...layout, height: undefined }, CONFIG);
+  if (spare) return;
   canvas.on?.("plotly_click", ({ points: [{ customdata: detail }] }) => {
-    if (detail) holder.dispatchEvent(new CustomEvent("action", { detail, bubbles: true }));
+    if (detail) canvas.dispatchEvent(new CustomEvent("action", { detail, bubbles: true }));
   });
 }
 
-function resolveColour(variable) {
-  const probe = document.createElement("meta");
-  probe.style.color = variable;
-  document.head.append(probe);
-  const { color } = getComputedStyle(probe);
-  probe.remove();
-  return color;
+/** A redrawn canvas keeps its size, so only one of the holder's size will do. */
+function takeFitting(spares, { offsetWidth, offsetHeight }) {
+  const at = spares.findIndex((canvas) => {
+    const side = (name) => canvas.querySelector("svg")?.getAttribute(name);
+    return Math.abs(side("width") - offsetWidth) < 1 && Math.abs(side("height") - offsetHeight) < 1;
+  });
+  return at < 0 ? null : spares.splice(at, 1)[0];
+}
+
+/** Plotly cannot read CSS variables. */
+function resolved(colour) {
+  if (Array.isArray(colour)) return colour.map(resolved);
+  if (!colours.has(colour)) {
+    const probe = document.createElement("meta");
+    probe.style.color = colour;
+    document.head.append(probe);
+    colours.set(colour, getComputedStyle(probe).color);
+    probe.remove();
+  }
+  return colours.get(colour);
 }
 
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
-  erasePlots(document);
-  drawPlots(document);
+  const spares = canvasesIn(document);
+  for (const canvas of spares) canvas.remove();
+  colours.clear();
+  drawPlots(document, spares);
 });

@@ -44,19 +44,34 @@ class Column:
         """Whether at least `share` of the filled cells fit, and at least one does."""
         if len(self.cells) > 5 * _GLANCE:
             # An evenly spread glance settles a clear case without parsing a million claims.
-            fitting, filled = _fitting(Counter(self.cells[:: len(self.cells) // _GLANCE]), fits)
-            if filled > _GLANCE / 2 and fitting in (0, filled):
-                return fitting > 0
-        fitting, filled = _fitting(self.uses, fits)
-        return fitting > 0 and fitting >= share * filled
+            glance = _filled(Counter(self.cells[:: len(self.cells) // _GLANCE]))
+            if sum(glance.values()) > _GLANCE / 2:
+                answers = {bool(fits(cell)) for cell in glance}
+                if len(answers) == 1:
+                    return answers.pop()
+        fitting, filled = 0, sum(self._filled_uses.values())
+        needed, possible = max(1, share * filled), filled
+        for cell, count in self._filled_uses.items():
+            if fits(cell):
+                fitting += count
+            else:
+                possible -= count
+            if fitting >= needed or possible < needed:
+                break
+        return fitting >= needed
+
+    @cached_property
+    def _filled_uses(self) -> dict[str, int]:
+        return _filled(self.uses)
 
 
-def _fitting(uses: Counter[str], fits: Callable[[str], object]) -> tuple[int, int]:
-    filled = [cell for cell in uses if not is_missing(cell)]
-    return sum(uses[cell] for cell in filled if fits(cell)), sum(uses[cell] for cell in filled)
+def _filled(uses: Counter[str]) -> dict[str, int]:
+    return {cell: count for cell, count in uses.items() if not is_missing(cell)}
 
 
 def is_missing(cell: str) -> bool:
+    if cell[:1].isdigit():
+        return False
     return plain(cell) in MISSING if len(cell) < 12 else cell.isspace()
 
 

@@ -23,7 +23,7 @@ class Residuals(NamedTuple):
         """
         if not tally.n:
             return cls(0, 0.0, 0.0)
-        surplus = tally.happened - tally.expected
+        surplus = tally.surplus
         observed: Fraction = tally.squared_error - surplus * surplus / tally.n
         return cls(tally.n, float(surplus), float(max(tally.variance, observed)))
 

@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left
 from functools import lru_cache, reduce
 from itertools import groupby, starmap
+from struct import iter_unpack
 
 from calibration_core.stats.tally import ONE, Tally
 
@@ -16,6 +17,7 @@ DECIMALS = 10
 # slots hold the chances from there on, in parts of _CERTAIN. A slot has room for a product of two.
 _Packed = tuple[int, int]
 _PRECISION, _SLOT = 59, 120
+_SLOT_LAYOUT = "<Q7x"  # a chance fills the low 8 bytes of its 15
 _CERTAIN = 1 << _PRECISION
 _NO_HITS: _Packed = (0, _CERTAIN)
 # No distribution within the variance limit is even half this many slots wide.
@@ -109,8 +111,8 @@ def _convolve_binomials(groups: list[tuple[int, int]]) -> tuple[int, list[float]
     """By tenths first, since a report also asks about each tenth alone."""
     tenths = groupby(groups, lambda group: min(9, group[0] * 10 // ONE))
     first, packed = reduce(_convolve, (_convolve_tenth(tuple(run)) for _, run in tenths), _NO_HITS)
-    slots = range(0, packed.bit_length(), _SLOT)
-    return first, [((packed >> start) & (2 * _CERTAIN - 1)) / _CERTAIN for start in slots]
+    slots = packed.to_bytes(-(-packed.bit_length() // _SLOT) * _SLOT // 8, "little")
+    return first, [parts / _CERTAIN for (parts,) in iter_unpack(_SLOT_LAYOUT, slots)]
 
 
 @lru_cache(maxsize=32)
@@ -125,7 +127,9 @@ def _convolve(one: _Packed, other: _Packed) -> _Packed:
     return one[0] + other[0] + empty_slots, product >> empty_slots * _SLOT
 
 
+@lru_cache(maxsize=4096)
 def _binomial(part: int, count: int) -> _Packed:
+    """Cached, since the slices of a report repeat the same few probabilities and counts."""
     if part in (0, ONE):
         return (count if part else 0), _CERTAIN
     # Walking out from the mode needs no factorial, and cannot underflow.

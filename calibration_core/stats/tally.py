@@ -67,37 +67,48 @@ class Tally:
         return sum(self.hits)
 
     @cached_property
-    def expected(self) -> Fraction:
-        """How many would happen, on average, if every probability were true."""
-        return Fraction(sum(map(mul, self.parts, self.counts)), ONE)
+    def _total_parts(self) -> int:
+        return sum(map(mul, self.parts, self.counts))
 
     @cached_property
-    def _sum_of_squares(self) -> Fraction:
-        return Fraction(sum(map(mul, map(mul, self.parts, self.parts), self.counts)), ONE * ONE)
+    def _squared_parts(self) -> int:
+        return sum(map(mul, map(mul, self.parts, self.parts), self.counts))
 
-    @property
+    @cached_property
+    def expected(self) -> Fraction:
+        """How many would happen, on average, if every probability were true."""
+        return Fraction(self._total_parts, ONE)
+
+    @cached_property
+    def surplus(self) -> Fraction:
+        """How many more happened than were expected to."""
+        return Fraction(self.happened * ONE - self._total_parts, ONE)
+
+    @cached_property
     def variance(self) -> Fraction:
         """The variance of the number that happen, if every probability were true."""
-        return self.expected - self._sum_of_squares
+        return Fraction(self._total_parts * ONE - self._squared_parts, ONE * ONE)
 
     @cached_property
     def squared_error(self) -> Fraction:
         """The sum of (p - y)² over all forecasts."""
-        stated_for_hits = Fraction(sum(map(mul, self.parts, self.hits)), ONE)
-        return self._sum_of_squares - 2 * stated_for_hits + self.happened
+        hit_parts = sum(map(mul, self.parts, self.hits))
+        return Fraction(
+            self._squared_parts + (self.happened * ONE - 2 * hit_parts) * ONE, ONE * ONE
+        )
 
-    @property
+    @cached_property
     def mean_probability(self) -> Fraction:
-        return self.expected / self.n
+        return Fraction(self._total_parts, self.n * ONE)
 
-    @property
+    @cached_property
     def observed_rate(self) -> Fraction:
         return Fraction(self.happened, self.n)
 
     @property
     def gap(self) -> Fraction:
         """Observed rate minus mean probability."""
-        return self.observed_rate - self.mean_probability
+        return self.surplus / self.n
 
     def entries(self, start: int, stop: int) -> "Tally":
         span = slice(start, stop)

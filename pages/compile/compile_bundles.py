@@ -16,11 +16,9 @@ from pathlib import Path
 FOLDER = Path("/bundles")
 SCORER = "calibration_core"
 # What no module's own import brings in: PyScript's needs, codecs, and the wording of a traceback.
-ALSO_IMPORTED = {
-    SCORER: """asyncio base64 html inspect json pathlib warnings pyodide.code pyodide.http
-        encodings.ascii encodings.cp437 encodings.cp1252 encodings.latin_1 encodings.utf_8_sig
-        encodings.utf_16 encodings.utf_16_be encodings.utf_16_le encodings.utf_32 _colorize""",
-}
+ALSO_IMPORTED = """asyncio base64 html inspect json pathlib warnings pyodide.code pyodide.http
+    encodings.ascii encodings.cp437 encodings.cp1252 encodings.latin_1 encodings.utf_8_sig
+    encodings.utf_16 encodings.utf_16_be encodings.utf_16_le encodings.utf_32 _colorize"""
 # Python imports these before `startup/` has run.
 FIRST_IMPORTED = ("encodings", "encodings.aliases", "encodings.utf_8")
 # Tools for a terminal or a server, which nothing in a worker can come to import.
@@ -62,8 +60,8 @@ def bytecode(path: str, source: str) -> bytes:
     return marshal.dumps(compile(source, path, "exec", dont_inherit=True, optimize=level))
 
 
-def compiled(sources: Sources, names: Iterable[str]) -> dict[str, tuple[str, bytes]]:
-    return {name: (sources[name][0], bytecode(*sources[name])) for name in sorted(names)}
+def compiled(sources: Sources) -> dict[str, tuple[str, bytes]]:
+    return {name: (sources[name][0], bytecode(*sources[name])) for name in sorted(sources)}
 
 
 def bundle(modules: object, data: object = (), elsewhere: object = ()) -> bytes:
@@ -76,37 +74,45 @@ def imported_with(names: Iterable[str]) -> set[str]:
     return set(sys.modules)
 
 
-def main() -> None:
-    stdlib, _ = read_zip(Path(next(path for path in sys.path if path.endswith(".zip"))))
-    libraries = json.loads((FOLDER / "libraries.json").read_text())
-    sys.path += [str(FOLDER / f"{name}.zip") for name in (SCORER, *libraries)]
-    scorer, data = read_zip(FOLDER / f"{SCORER}.zip")
-    eager = [name for name, (_, source) in scorer.items() if not imports_any(source, libraries)]
-    at_start = imported_with([*eager, *ALSO_IMPORTED[SCORER].split()])
-    rest = {name: stdlib[name] for name in stdlib if name not in at_start}
-    elsewhere = dict.fromkeys(rest, "stdlib") | {name: name for name in libraries}
-    (FOLDER / "stdlib.bundle").write_bytes(bundle(rest))
-    for name in libraries:
-        own, _ = read_zip(FOLDER / f"{name}.zip")
-        further = imported_with([name, *ALSO_IMPORTED.get(name, "").split()]) - at_start
-        modules = compiled(own | stdlib, own.keys() | (further & rest.keys()))
-        (FOLDER / f"{name}.bundle").write_bytes(bundle(modules))
-        for module in further:
-            del sys.modules[module]
+def imports_any(source: str, libraries: Iterable[str]) -> bool:
+    return any(f"\n{verb} {name}" in source for name in libraries for verb in ("import", "from"))
 
-    startup, pyscript = (read_zip(FOLDER / f"{name}.zip")[0] for name in ("startup", "pyscript"))
-    sources = stdlib | scorer | startup | pyscript
-    modules = compiled(sources, sources.keys() - rest.keys())
-    # Not deflated: the whole zip is gzipped later, which is smaller and is undone outside Python.
+
+def write_library(name: str, unused: Sources, at_start: set[str]) -> None:
+    own, _ = read_zip(FOLDER / f"{name}.zip")
+    further = imported_with([name]) - at_start
+    modules = own | {module: unused[module] for module in further & unused.keys()}
+    (FOLDER / f"{name}.bundle").write_bytes(bundle(compiled(modules)))
+    for module in further:
+        del sys.modules[module]  # the next library may import it too
+
+
+def write_start(sources: Sources, data: dict[str, bytes], elsewhere: dict[str, str]) -> None:
+    """A zip, which Pyodide takes for its standard library. It is gzipped whole, later."""
+    startup, _ = read_zip(FOLDER / "startup.zip")
+    modules = compiled(sources | startup)
     with zipfile.ZipFile(FOLDER / "start.bundle", "w") as archive:
         for path, code in map(modules.pop, [*FIRST_IMPORTED, *startup]):
             archive.writestr(zipfile.ZipInfo(f"{path}c"), MAGIC_NUMBER + UNCHECKED_HASH + code)
         archive.writestr(zipfile.ZipInfo("modules"), bundle(modules, data, elsewhere))
-        archive.writestr(zipfile.ZipInfo("precompiled"), b"")
+        archive.writestr(zipfile.ZipInfo("precompiled"), b"")  # rehearse.py fills it
 
 
-def imports_any(source: str, libraries: Iterable[str]) -> bool:
-    return any(f"\n{verb} {name}" in source for name in libraries for verb in ("import", "from"))
+def main() -> None:
+    stdlib, _ = read_zip(Path(next(path for path in sys.path if path.endswith(".zip"))))
+    scorer, data = read_zip(FOLDER / f"{SCORER}.zip")
+    pyscript, _ = read_zip(FOLDER / "pyscript.zip")
+    libraries = json.loads((FOLDER / "libraries.json").read_text())
+    sys.path += [str(FOLDER / f"{name}.zip") for name in (SCORER, *libraries)]
+    eager = [name for name, (_, source) in scorer.items() if not imports_any(source, libraries)]
+    at_start = imported_with([*eager, *ALSO_IMPORTED.split()])
+    used = {name: module for name, module in stdlib.items() if name in at_start}
+    unused = {name: module for name, module in stdlib.items() if name not in at_start}
+    elsewhere = dict.fromkeys(unused, "stdlib") | {name: name for name in libraries}
+    write_start(used | scorer | pyscript, data, elsewhere)
+    for name in libraries:
+        write_library(name, unused, at_start)
+    (FOLDER / "stdlib.bundle").write_bytes(bundle(unused))  # as source, which is smaller
 
 
 main()

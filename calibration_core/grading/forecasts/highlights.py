@@ -3,6 +3,7 @@
 import heapq
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from itertools import islice
 
 from calibration_core.grading.forecasts.verdict import Judgement
@@ -39,7 +40,7 @@ def example(tally: Tally, judgement: Judgement) -> Example | None:
     verdict = judgement.verdict
 
     def telling(band: Tally) -> tuple[float, int, int]:
-        surplus = float(band.happened - band.expected)
+        surplus = float(band.surplus)
         outward = surplus if band.parts[0] >= HALF else -surplus
         towards_finding = {
             "overconfident": -outward,
@@ -123,9 +124,10 @@ def sample_claims(ledger: Ledger) -> dict[int, list[str]]:
     rows = zip(
         ledger.fates, ledger.columns["probability"], ledger.columns.get("claim", ()), strict=False
     )
+    band = cache(band_of)
     for fate, probability, claim in islice(rows, _ROWS_SAMPLED):
-        if fate == "scored" and claim.strip():
-            claims = found.setdefault(band_of(probability), [])
-            if len(claims) < _SAMPLE_CLAIMS and tidy(claim) not in claims:
-                claims.append(tidy(claim))
+        if fate == "scored" and claim:
+            claims = found.setdefault(band(probability), [])
+            if len(claims) < _SAMPLE_CLAIMS and (text := tidy(claim)) and text not in claims:
+                claims.append(text)
     return found

@@ -129,7 +129,6 @@ def gap_matters(sample: Tally, points: Fraction) -> bool:
 def _run(test: _Test, sample: Tally, level: float, band: int | None = None) -> Check:
     p_value = HitDistribution(sample).p_value(sample.happened)
     matters = gap_matters(sample, test.gap_that_matters)
-    surplus = sample.happened - sample.expected
     return Check(
         check=test.name,
         band=None if band is None else (band / 10, (band + 1) / 10),
@@ -137,7 +136,7 @@ def _run(test: _Test, sample: Tally, level: float, band: int | None = None) -> C
         hits=sample.happened,
         mean_probability=float(sample.mean_probability),
         observed_rate=float(sample.observed_rate),
-        z=float(surplus) / math.sqrt(sample.variance) if sample.variance else None,
+        z=float(sample.surplus) / math.sqrt(sample.variance) if sample.variance else None,
         p_value=p_value,
         level=level,
         matters=matters,
@@ -150,7 +149,7 @@ def _fault(test: _Test, sample: Tally) -> Fault:
 
 
 def _z_squared(sample: Tally) -> Fraction | float:
-    surplus = sample.happened - sample.expected
+    surplus = sample.surplus
     if not sample.variance:
         return math.inf if surplus else 0
     return surplus * surplus / sample.variance

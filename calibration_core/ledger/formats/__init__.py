@@ -73,7 +73,7 @@ def _read_text(text: str, options: Options, *, is_fenced: bool = False) -> list[
         return _read_records(*parse_json(text))
     if looks_like_html(text) and (tables := _read_post(parse_html(text), "HTML", options)):
         return tables
-    is_post = not is_fenced and bool(_FENCE.search(sample) or _TABLE_RULE.search(sample))
+    is_post = not is_fenced and _has_markdown_blocks(sample)
     if not is_post and _YAML_SHAPE.search(sample) and (tables := _read_yaml(text, sample)):
         return tables
     delimited = read_delimited(text, options)
@@ -86,6 +86,12 @@ def _read_text(text: str, options: Options, *, is_fenced: bool = False) -> list[
 
     limits.check_lines(text)
     return _read_post(parse_markdown(text), "Markdown", options) or [delimited]
+
+
+def _has_markdown_blocks(sample: str) -> bool:
+    """The plain searches come first, since they rule out a CSV many times faster."""
+    has_fence = ("```" in sample or "~~~" in sample) and _FENCE.search(sample)
+    return bool(has_fence or ("|" in sample and _TABLE_RULE.search(sample)))
 
 
 def _unfenced(text: str) -> str:

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from calibration_core.ledger.cells.outcomes import parse_outcome
 from calibration_core.ledger.cells.probability import could_be_probability, parse_probability
-from calibration_core.ledger.cells.text import plain, tidy
+from calibration_core.ledger.cells.text import LONGEST_VALUE, plain, tidy
 from calibration_core.ledger.headers import roles_named
 from calibration_core.ledger.table import LEFT_OUT
 from calibration_core.regexes import regex
@@ -71,7 +72,13 @@ def filled(cells: Sequence[str]) -> list[str]:
 
 
 def is_probability(cell: str) -> bool:
-    return could_be_probability(parse_probability(cell))
+    return _opens_as_probability(cell[: 4 * LONGEST_VALUE])
+
+
+@lru_cache(maxsize=1024)
+def _opens_as_probability(start: str) -> bool:
+    """Cached, since every guess at a separator or a header asks about the same first rows."""
+    return could_be_probability(parse_probability(start))
 
 
 def has_value(cells: Sequence[str]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import assert_never
 
 from calibration_core.present import blocks as b
@@ -25,12 +26,12 @@ class HtmlRenderer:
         return join(self._block(block, level) for block in blocks)
 
     def rows(self, table: b.Table, start: int, stop: int) -> Markup:
+        styles = ["number" if side == "r" else None for side in table.alignment]
         return join(
-            tag(
-                "tr",
-                (self._cell(cell, side) for cell, side in zip(row, table.alignment, strict=True)),
-            )
-            for row in table.rows[start:stop]
+            [
+                tag("tr", [self._cell(cell, css) for cell, css in zip(row, styles, strict=True)])
+                for row in table.rows[start:stop]
+            ]
         )
 
     def more_button(self, table: b.Table, shown: int) -> Markup | None:
@@ -101,10 +102,9 @@ class HtmlRenderer:
             "div", scroller, self.more_button(table, shown), class_="table", data_table=table.key
         )
 
-    def _cell(self, cell: str | b.Cell, side: str) -> Markup:
-        css = "number" if side == "r" else None
+    def _cell(self, cell: str | b.Cell, css: str | None) -> Markup:
         if isinstance(cell, str):
-            return tag("td", cell, class_=css)
+            return _text_cell(cell, css)
         content: Content = cell.text
         if cell.tone:
             content = tag("span", _tone_mark(cell.tone), content, class_=f"pill {cell.tone}")
@@ -163,6 +163,12 @@ class HtmlRenderer:
         )
         answer = tag("div", self.render(prompt.answer, level), class_="answer", aria_live="polite")
         return tag("div", tag("label", tag("span", prompt.label), box), answer, class_="prompt")
+
+
+@lru_cache(maxsize=2048)
+def _text_cell(text: str, css: str | None) -> Markup:
+    """Cached, since most cells repeat within a report, and from one keystroke to the next."""
+    return tag("td", text, class_=css)
 
 
 def _verdict(verdict: b.Verdict) -> Markup:

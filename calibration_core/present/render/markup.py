@@ -2,11 +2,14 @@
 
 import json
 from collections.abc import Iterable
+from functools import cache, lru_cache
 from html import escape
 
 from calibration_core.present.render.safe import printable
 
 _VOID = {"input", "meta", "link", "img", "br"}
+# Classes, roles and colours recur hundreds of times in a report, and are short.
+_LONGEST_COMMON = 24
 
 
 class Markup(str):
@@ -19,15 +22,7 @@ Content = str | Iterable["Content"] | None
 
 
 def join(*content: Content) -> Markup:
-    parts: list[str] = []
-    for part in content:
-        if type(part) is Markup:
-            parts.append(part)
-        elif isinstance(part, str):
-            parts.append(escape(printable(part), quote=False))
-        elif part is not None:
-            parts.append(join(*part))
-    return Markup("".join(parts))
+    return Markup(_joined(content))
 
 
 def tag(element: str, /, *content: Content, **attributes: object) -> Markup:
@@ -36,20 +31,45 @@ def tag(element: str, /, *content: Content, **attributes: object) -> Markup:
     >>> tag("td", "<b>", class_="r", hidden=True, title=None)
     '<td class="r" hidden>&lt;b&gt;</td>'
     """
-    opening = [element]
+    opening = element
     for key, value in attributes.items():
         if value is None or value is False:
             continue
-        name = key.rstrip("_").replace("_", "-")
-        if type(value) in (int, float):
-            opening.append(f'{name}="{value}"')
-        elif value is True:
-            opening.append(name)
+        if isinstance(value, dict):
+            opening += _attribute(key, json.dumps(value, separators=(",", ":")))
+        elif isinstance(value, str) and len(value) < _LONGEST_COMMON:
+            opening += _common_attribute(key, value)
         else:
-            text = (
-                json.dumps(value, separators=(",", ":")) if isinstance(value, dict) else str(value)
-            )
-            opening.append(f'{name}="{escape(printable(text))}"')
-    inner = join(*content) if content else ""
-    closing = "" if element in _VOID else f"{inner}</{element}>"
-    return Markup(f"<{' '.join(opening)}>{closing}")
+            opening += _attribute(key, value)
+    if element in _VOID:
+        return Markup(f"<{opening}>")
+    return Markup(f"<{opening}>{_joined(content)}</{element}>")
+
+
+def _joined(content: Iterable[Content]) -> str:
+    parts: list[str] = []
+    for part in content:
+        if type(part) is Markup:
+            parts.append(part)
+        elif isinstance(part, str):
+            is_safe = part.isprintable() and not ("&" in part or "<" in part or ">" in part)
+            parts.append(part if is_safe else escape(printable(part), quote=False))
+        elif part is not None:
+            parts.append(_joined(part))
+    return "".join(parts)
+
+
+def _attribute(key: str, value: object) -> str:
+    name = _attribute_name(key)
+    if value is True:
+        return f" {name}"
+    text = value if type(value) in (int, float) else escape(printable(str(value)))
+    return f' {name}="{text}"'
+
+
+_common_attribute = lru_cache(maxsize=512)(_attribute)
+
+
+@cache
+def _attribute_name(key: str) -> str:
+    return key.rstrip("_").replace("_", "-")

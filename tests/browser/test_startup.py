@@ -1,0 +1,55 @@
+"""What the worker downloads, and when."""
+
+import io
+import re
+import zipfile
+
+from playwright.sync_api import expect
+
+from tests.browser.actions import drop, open_sharing, paste
+from tests.browser.test_parity import differing
+from tests.corpus import CASES, fixed_entries
+
+
+def with_bundles_noted(page, site):
+    fetched = []
+    page.on("request", lambda request: fetched.extend(re.findall(r"python/(\w+)\.gz", request.url)))
+    page.goto(site)
+    return fetched
+
+
+def test_a_csv_needs_one_bundle_and_no_usual_ledger_needs_the_whole_standard_library(
+    new_page, site
+):
+    page = new_page()
+    fetched = with_bundles_noted(page, site)
+    paste(page, (CASES / "plain.csv").read_text())
+    open_sharing(page)
+    assert fetched == ["start"]
+    assert differing(page, fixed_entries()) == []
+    assert sorted(fetched) == ["markdown_it", "openpyxl", "start", "yaml"]
+
+
+def test_a_rare_standard_module_is_fetched_on_first_need(new_page, site):
+    recoded = io.BytesIO()
+    with zipfile.ZipFile(CASES / "workbook.xlsx") as book, zipfile.ZipFile(recoded, "w") as copy:
+        for name in book.namelist():
+            xml = re.sub(r"^<\?xml.*?\?>", "", book.read(name).decode())
+            declared = f'<?xml version="1.0" encoding="koi8-r"?>{xml}'
+            copy.writestr(name, declared.encode("koi8-r", "xmlcharrefreplace"))
+    page = new_page()
+    fetched = with_bundles_noted(page, site)
+    expect(drop(page, {"calls.xlsx": recoded.getvalue()})).to_contain_text("0.1331")
+    assert fetched == ["start", "openpyxl", "stdlib"]
+
+
+def test_an_error_in_python_is_named_and_the_worker_restarts(new_page, site):
+    page = new_page()
+    page.goto(site)
+    message = page.evaluate("""async () => {
+      const app = document.querySelector("script[src$='app.js']").src;
+      const { ask } = await import(new URL("engine.js", app));
+      return ask({ action: "unheard-of" }).catch((error) => error.message);
+    }""")
+    assert message == "Python stopped (KeyError: 'unheard-of'), and was restarted."
+    expect(paste(page, "0.7,yes\n")).to_contain_text("0.0900")
