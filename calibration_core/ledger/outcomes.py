@@ -1,14 +1,14 @@
 """A column of outcomes, and the formatting or tick boxes that may stand in for it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from calibration_core.ledger.cells.outcomes import Outcome, is_judgement, parse_outcome
 from calibration_core.ledger.cells.probability import parse_probability
 from calibration_core.ledger.cells.text import LONGEST_VALUE, plain
 from calibration_core.ledger.errors import Choice, LedgerError
 from calibration_core.ledger.headers import JUDGED
-from calibration_core.ledger.model import Conversion, Fate, Ledger, rows_where
+from calibration_core.ledger.model import Conversion, Fate, Ledger, Reading, rows_where
 from calibration_core.ledger.options import Options
 from calibration_core.ledger.table import Column, Table
 from calibration_core.wording import counted, listed, quoted
@@ -51,11 +51,15 @@ def read_outcomes(ledger: Ledger, column: Column, options: Options) -> None:
     reasons = {c: _reason(c, m) for c, m in meanings.items() if m in (None, "void")}
     for row in rows_where(map(reasons.__contains__, column.cells)) if reasons else ():
         ledger.reasons[row] = reasons[column.cells[row]]
+    note_spellings(ledger.reading, column, meanings)
+
+
+def note_spellings(reading: Reading, column: Column, meanings: Mapping[str, str | None]) -> None:
+    """Record what each outcome as typed was taken to mean, and which meant nothing known."""
     used: Counter[tuple[str, str]] = Counter()
     for cell, meaning in meanings.items():
         if meaning and cell.strip():
             used[plain(cell), meaning] += column.uses[cell]
-    reading = ledger.reading
     reading.outcomes = [Conversion(text, meaning, n) for (text, meaning), n in sorted(used.items())]
     unknown = reading.unreadable["outcome"] = {c for c, meaning in meanings.items() if not meaning}
     reading.unknown_outcomes = sorted({plain(c) for c in unknown if len(c) <= LONGEST_VALUE})
@@ -84,7 +88,8 @@ def apply_marks(ledger: Ledger, table: Table, options: Options) -> None:
         if mark in meanings and (mark != "plain" or len(uses) > 1)
     ]
     if unknown := sorted(set(uses) - set(meanings), key=lambda mark: (mark == "plain", mark)):
-        raise _mark_question(unknown, uses[unknown[0]])
+        first = next(row for row in rows if marks[row] == unknown[0])
+        raise _mark_question(unknown, uses[unknown[0]], table.lines[first])
     outcomes = list(ledger.columns["outcome"])
     for row in rows:
         meaning = meanings[marks[row]]
@@ -99,12 +104,12 @@ def mark_name(mark: str) -> str:
     return " and ".join(MARK_NAMES.get(part, part) for part in mark.split("+"))
 
 
-def _mark_question(unknown: list[str], rows: int) -> LedgerError:
+def _mark_question(unknown: list[str], rows: int, line: int) -> LedgerError:
     mark = unknown[0]
-    verb = "is" if rows == 1 else "are"
+    verb, where = ("is", "on") if rows == 1 else ("are", "starting on")
     return LedgerError(
-        f"{counted(rows, 'item')} {verb} {mark_name(mark)}. Authors differ on what that means. "
-        "What does it mean here?",
+        f"{counted(rows, 'item')} {verb} {mark_name(mark)}, {where} line {line}. Authors differ on "
+        "what that means. What does it mean here?",
         f"Give {listed(f'--mark {name}=MEANING' for name in unknown)}, "
         "where MEANING is yes, no, pending or void.",
         [Choice(label, {"marks": {mark: meaning}}) for meaning, label in MEANINGS.items()],

@@ -4,6 +4,7 @@ A format that needs a library is imported only when it is met, so that CSV start
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from calibration_core.ledger import exports, limits
@@ -19,7 +20,7 @@ from calibration_core.ledger.formats.lists import read_list
 from calibration_core.ledger.formats.records import tables_in
 from calibration_core.ledger.headers import header_words, names_probability
 from calibration_core.ledger.kinds import ledger_likeness
-from calibration_core.ledger.options import Options
+from calibration_core.ledger.options import SEPARATORS, Options
 from calibration_core.ledger.table import LEFT_OUT, Table
 from calibration_core.regexes import regex
 
@@ -85,7 +86,13 @@ def _read_text(text: str, options: Options, *, is_fenced: bool = False) -> list[
     from calibration_core.ledger.formats.markdown_text import parse_markdown
 
     limits.check_lines(text)
-    return _read_post(parse_markdown(text), "Markdown", options) or [delimited]
+    tables = _read_post(parse_markdown(text), "Markdown", options)
+    if not tables and delimited.separator == "space" and _is_mostly(MARKER.match, text):
+        raise LedgerError(
+            "No item in this list has a probability that stands apart from its claim. Write each "
+            "like “Inflation is above 3%: 70%”."
+        )
+    return tables or [delimited]
 
 
 def _has_markdown_blocks(sample: str) -> bool:
@@ -115,13 +122,20 @@ def _may_be_a_post(table: Table, text: str) -> bool:
     if likeness and is_named and (len(names) > 1 or not PERCENTAGE.search(text[:200])):
         return False
     if likeness and table.separator != "space":
-        lines = [line for line in text[:_SAMPLE].split("\n") if line.strip()]
-        listed = sum(bool(MARKER.match(line)) for line in lines)
-        is_regular = listed < len(lines) / 2 and len(table.broken) < len(table.lines) / 2
+        mark = SEPARATORS[table.separator or "comma"]
+        is_split = len(table.columns) == 1 or _is_mostly(lambda line: mark in line, text)
+        is_whole = len(table.broken) < len(table.lines) / 2
+        is_regular = is_split and is_whole and not _is_mostly(MARKER.match, text)
         return not is_regular and table.separator != "tab"
     if likeness > 2 and len(table.columns) == 2:
         return False
     return any(sign in text for sign in ("%", "％", "percent", "per cent", "|", " 0.", "(0."))
+
+
+def _is_mostly(fits: Callable[[str], object], text: str) -> bool:
+    """Whether at least half of the first lines fit."""
+    lines = [line for line in text[:_SAMPLE].split("\n") if line.strip()]
+    return sum(map(bool, map(fits, lines))) >= len(lines) / 2
 
 
 def _read_records(document: object, format_name: str) -> list[Table]:

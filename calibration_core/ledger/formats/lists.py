@@ -1,12 +1,14 @@
 """The forecasts listed in a post -> Table."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from calibration_core.ledger import limits
-from calibration_core.ledger.cells.outcomes import parse_outcome
+from calibration_core.ledger.cells.outcomes import SYMBOLS, parse_outcome
 from calibration_core.ledger.cells.text import plain
 from calibration_core.ledger.formats.document import Document, Line, Span, dominant_style
-from calibration_core.ledger.formats.list_items import MARKER, PERCENTAGE, Item, parse_item
+from calibration_core.ledger.formats.list_items import MARKER, PERCENTAGE, Doubt, Item, parse_item
 from calibration_core.ledger.options import Options
 from calibration_core.ledger.table import Column, Note, Table
 from calibration_core.wording import on_lines
@@ -30,8 +32,9 @@ class _Entry:
 
 
 def read_list(document: Document, format_name: str, options: Options) -> Table | None:
-    entries = _entries(document, options)
-    notes = []
+    is_outcome = partial(_is_outcome, options)
+    entries = _entries(document, is_outcome)
+    notes = _settle_doubts(entries, is_outcome)
     # A percentage that merely ends a line is taken only from a list that is all written that way.
     least = 1 if any(entry.item.apartness > 0 and entry.is_listed for entry in entries) else 0
     if not least and any(entry.item.apartness > 1 for entry in entries):
@@ -65,15 +68,15 @@ def read_list(document: Document, format_name: str, options: Options) -> Table |
     )
 
 
-def _entries(document: Document, options: Options) -> list[_Entry]:
+def _is_outcome(options: Options, text: str) -> bool:
+    text = text.strip()
+    if plain(text) in options.outcome_table:
+        return True
+    return any(map(str.isalnum, text)) and parse_outcome(text) is not None
+
+
+def _entries(document: Document, is_outcome: Callable[[str], bool]) -> list[_Entry]:
     """Each line, parsed. An item that was wrapped over several lines is joined up again."""
-
-    def is_outcome(text: str) -> bool:
-        text = text.strip()
-        if plain(text) in options.outcome_table:
-            return True
-        return any(map(str.isalnum, text)) and parse_outcome(text) is not None
-
     entries: list[_Entry] = []
     for line in document.lines:
         limits.check_cell(len(line.text), line.number)
@@ -87,6 +90,41 @@ def _entries(document: Document, options: Options) -> list[_Entry]:
                 continue
         entries.append(entry)
     return entries
+
+
+def _settle_doubts(entries: list[_Entry], is_outcome: Callable[[str], bool]) -> list[Note]:
+    """Read again each item whose reading the rest of the list does not bear out."""
+    doubtful = [entry for entry in entries if entry.item.doubts]
+    if not doubtful:
+        return []
+    ruled_out = _not_borne_out([entry.item for entry in entries if entry.item.probability])
+    worded = [entry for entry in doubtful if "word before" in entry.item.doubts]
+    for entry in doubtful:
+        entry.item = parse_item(entry.line.spans, is_outcome, ruled_out)
+    taken_as = "the outcome"
+    if "word before" in ruled_out:
+        taken_as, worded = "part of the claim", [e for e in worded if not e.has_outcome]
+    if not worded:
+        return []
+    lines = on_lines([entry.line.number for entry in worded])
+    return [Note(f"The word before the probability was read as {taken_as}: {lines}.", warning=True)]
+
+
+def _not_borne_out(items: list[Item]) -> set[Doubt]:
+    def shows_outcome_otherwise(item: Item) -> bool:
+        if "word before" in item.doubts:
+            return bool(item.tick_box) or item.outcome[0] in SYMBOLS or item.style == "strike"
+        return bool(item.tick_box or item.outcome) or item.style == "strike"
+
+    resolved = [item for item in items if item.outcome or item.tick_box or item.style != "plain"]
+    numbers = sum(item.outcome[:1].isdigit() for item in items)
+    holds: dict[Doubt, bool] = {
+        "word before": not any(map(shows_outcome_otherwise, items)),
+        "number": numbers >= min(len(items), max(2, len(resolved) / 2)),
+        "fraction": all("fraction" in item.doubts for item in items)
+        or any(not PERCENTAGE.match(i.probability) and "fraction" not in i.doubts for i in items),
+    }
+    return {doubt for doubt, is_held in holds.items() if not is_held}
 
 
 def _rows(entries: list[_Entry], least: int) -> list[_Entry]:
@@ -139,12 +177,11 @@ def _marks(rows: list[_Entry]) -> list[str]:
 
 def _outcomes(rows: list[_Entry], *, is_marked: bool) -> list[str]:
     """A remark may be an outcome in the author's own words, so it is not passed over as pending."""
-    any_outcome = any(row.item.outcome for row in rows)
+    separators = {row.item.separator for row in rows if row.item.outcome and not row.item.remark}
 
     def cell(item: Item) -> str:
-        is_claim_ending = item.claim.rstrip(" .!)]").endswith(item.remark)
-        if item.outcome or is_marked or (is_claim_ending and not any_outcome):
-            return item.outcome
-        return item.remark
+        # What ends a claim is only in an outcome's place if others in the list have one there.
+        is_in_place = not item.separator or item.separator in separators
+        return item.outcome or (item.remark if is_in_place and not is_marked else "")
 
     return [cell(row.item) for row in rows]

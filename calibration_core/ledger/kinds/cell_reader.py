@@ -5,8 +5,9 @@ from typing import Any
 
 from calibration_core.ledger.cells.outcomes import parse_outcome
 from calibration_core.ledger.cells.text import LONGEST_VALUE, plain
-from calibration_core.ledger.model import Conversion, Ledger
+from calibration_core.ledger.model import Ledger
 from calibration_core.ledger.options import Options
+from calibration_core.ledger.outcomes import note_spellings
 from calibration_core.ledger.table import Column, is_missing
 from calibration_core.wording import quoted
 
@@ -59,12 +60,7 @@ def read_worded_outcomes(
     }
     ledger.settle_cells("outcome", "unscorable", void)
     ledger.settle_cells("outcome", "rejected", unknown)
-    used: dict[tuple[str, str], int] = {}
-    for cell, found in meanings.items():
-        if found and cell.strip():
-            used[plain(cell), found] = used.get((plain(cell), found), 0) + column.uses[cell]
-    ledger.reading.outcomes = [Conversion(*key, rows) for key, rows in sorted(used.items())]
-    ledger.reading.unknown_outcomes = sorted({plain(c) for c in unknown if len(c) <= LONGEST_VALUE})
+    note_spellings(ledger.reading, column, meanings)
 
 
 def letters(cell: str) -> str:

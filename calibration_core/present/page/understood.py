@@ -98,6 +98,8 @@ def _preview(table: Table, ledger: Ledger | None, reading: Reading) -> Markup:
         )
         for column in table.columns:
             cell, role = column.cells[row], role_of.get(column.name)
+            if role == "outcome" and table.marks and table.marks[row] != "plain":
+                cell = cell.strip() or f"({mark_name(table.marks[row])})"
             is_bad = cell in reading.unreadable.get(role or "", ())
             css = "unreadable" if is_bad else None if role else "unused"
             is_hidden = (

@@ -1,0 +1,95 @@
+"""Lists in a post, whose claims hold punctuation, numbers and words that look like outcomes."""
+
+import pytest
+
+import calibration_core as cc
+
+CLAIMS = [
+    "Bitcoin ends above $50,000",
+    "Sales pass 1,000,000",
+    "The prize is 1,001",
+    "1,000 people attend",
+    "The home side wins 2:1",
+    "The home side wins 1–0",
+    "The talk starts by 10:00",
+    "Our song reaches No. 1",
+    "Inflation is 2–3%",
+    "Rates go from 5% to 4%",
+    "The bank cuts (0.25)",
+    "It rains in the U.S.",
+    "The U.S. enters a recession",
+    "Oil (Brent) is over $100",
+    "Rain, snow, or hail",
+    "Q1: sales rise",
+    "Medals won: 1",
+    "The range is [0, 1]",
+    "The vote is no",
+    "No deal is reached",
+]
+FORMS = [
+    "- {claim}: {p}",
+    "- {claim} ({p})",
+    "1. {claim} — {p}",
+    "{claim}: {p}",
+    "- {p}: {claim}",
+    "- {p} {claim}",
+    "- [{p}] {claim}",
+]
+
+
+def rows_of(text, **options):
+    ledger = cc.read_ledger(text, **options)
+    assert "rejected" not in ledger.fates
+    return list(zip(*map(ledger.columns.get, ("claim", "probability", "outcome")), strict=True))
+
+
+@pytest.mark.parametrize("claim", CLAIMS)
+def test_a_claim_stays_whole_and_never_supplies_its_own_outcome(claim):
+    for form in FORMS:
+        for ending, outcome in {"": None, " ✅": 1, " - no": 0}.items():
+            lines = [
+                form.format(claim="It rains", p="80%") + (ending or " - yes"),
+                form.format(claim=claim, p="70%") + ending,
+                form.format(claim="The tram is late", p="35%") + (ending or " - no"),
+            ]
+            assert rows_of("\n".join(lines))[1] == (claim, 0.7, outcome), lines[1]
+
+
+SETTLED_BY_THE_REST = {
+    "- A v B: win (55%) ❌\n- C v D: loss (40%)": [
+        ("A v B: win", 0.55, 0),
+        ("C v D: loss", 0.4, None),
+    ],
+    "- Rain: TRUE (55%)\n- Snow: FALSE (30%)": [("Rain", 0.55, 1), ("Snow", 0.3, 0)],
+    "- 80% Rain: 1\n- 30% Snow: 0": [("Rain", 0.8, 1), ("Snow", 0.3, 0)],
+    "- Rain: 80% [1]\n- Snow: 30% [2]": [("Rain", 0.8, None), ("Snow", 0.3, None)],
+    "- Rain: 80% [1]\n- Snow: 30% [0]": [("Rain", 0.8, 1), ("Snow", 0.3, 0)],
+    "- 10% growth: 0.7\n- Snow: 0.3": [("10% growth", 0.7, None), ("Snow", 0.3, None)],
+}
+
+
+@pytest.mark.parametrize(("text", "rows"), SETTLED_BY_THE_REST.items())
+def test_the_rest_of_the_list_settles_what_one_line_cannot(text, rows):
+    assert rows_of(text) == rows
+
+
+def test_a_word_before_the_probability_is_reported_however_it_was_read():
+    def warnings(text):
+        return [note.text for note in cc.read_ledger(text).reading.notes if note.warning]
+
+    assert warnings("- A v B: win (55%)\n- C v D: loss (40%)") == [
+        "The word before the probability was read as the outcome: lines 1 and 2."
+    ]
+    assert warnings("- A v B: win (55%) ❌\n- C v D: loss (40%)") == [
+        "The word before the probability was read as part of the claim: line 2."
+    ]
+
+
+def test_an_unknown_word_in_the_outcomes_place_is_not_passed_over():
+    ledger = cc.read_ledger("- 80% Rain - yes\n- 30% Snow - sort of")
+    assert ledger.fates == ["scored", "rejected"]
+
+
+def test_percentages_that_are_all_inside_their_claims_are_not_probabilities():
+    with pytest.raises(cc.LedgerError, match="stands apart"):
+        cc.read_ledger("- Inflation above 3% - yes\n- Output grows 2% - no")
