@@ -22,7 +22,7 @@ def vocabulary(words: str) -> frozenset[str]:
 
 
 PROBABILITY = vocabulary("""probability probabilities prob probs proba p pr confidence conf credence
-    likelihood chance chances certainty sure odds wahrscheinlichkeit konfidenz sicherheit
+    likelihood chance chances certainty conviction sure odds wahrscheinlichkeit konfidenz sicherheit
     probabilite confiance probabilidad confianza probabilita probabilidade confianca kans
     waarschijnlijkheid sannolikhet sandsynlighed sannsynlighet prawdopodobienstwo
     pravdepodobnost todennakoisyys вероятность""")
@@ -41,14 +41,15 @@ ABOUT = vocabulary("""date time at by on criteria criterion source url link note
 IDENTIFIER = vocabulary("id idx index uuid key # nr no num number row rank unnamed qid")
 DERIVED = vocabulary("brier error loss resolution residual")
 NOT_A_FORECAST = DERIVED | vocabulary("""points count n weight year season week month day
-    date time age sprint run fold seed epoch version round stake amount price cost""")
+    date time age sprint run fold seed epoch version round stake amount price cost return returns
+    gain profit pnl allocation""")
 FLAG = vocabulary("""private public shared hidden active withdrawn archived deleted disagree flag
     flagged starred reviewed verified done closed open""")
 CLAIM = vocabulary("""claim claims statement hypothesis proposition aussage behauptung affirmation
     afirmacion affermazione stelling""")
 QUESTION = vocabulary("question questions frage pregunta domanda pergunta vraag")
 MAYBE_CLAIM = PREDICTION | vocabulary("""title description event text item what task prompt market
-    ereignis evenement evento enonce""")
+    thesis     ereignis evenement evento enonce""")
 FORECASTER = vocabulary("""forecaster forecasters predictor player who analyst owner participant
     person pundit prognostiker spieler""")
 MAYBE_FORECASTER = vocabulary("name user username author member model expert by")
@@ -68,6 +69,8 @@ PADDING = vocabulary("name id the your my main primary is")
 
 def names_probability(words: frozenset[str]) -> bool:
     if words & (ABOUT | NOT_A_FORECAST) - {"at", "by", "on", "day", "week"} or "interval" in words:
+        return False
+    if words == {"p", "l"}:  # profit and loss
         return False
     return bool(words & PROBABILITY) or (bool(words) and words <= PERCENT)
 

@@ -1,13 +1,17 @@
-"""Forecasting sites' exports -> a plain Table. Only what is needed for grading is carried over,
-so notes, comments and email addresses go no further.
+"""Exports of forecasting sites and forms -> a plain Table. Only what grading needs is carried
+over, so notes, comments and email addresses go no further.
 """
 
-from calibration_core.ledger.exports import fatebook, metaculus, predictionbook
+from calibration_core.ledger.exports import answer_sheet, fatebook, metaculus, predictionbook
 from calibration_core.ledger.table import Table
 
 
 def from_table(table: Table) -> Table | None:
-    return fatebook.from_table(table) or predictionbook.from_table(table)
+    return (
+        fatebook.from_table(table)
+        or predictionbook.from_table(table)
+        or answer_sheet.from_table(table)
+    )
 
 
 def from_tables(tables: list[Table]) -> Table | None:

@@ -25,8 +25,8 @@ def has_columns(table: Table, *names: str) -> bool:
 
 
 class ExportBuilder:
-    def __init__(self, site: str, scale: int) -> None:
-        self._site, self._scale = site, scale
+    def __init__(self, format_name: str, scale: int | None) -> None:
+        self._format, self._scale = format_name, scale
         self._cells: dict[str, list[str]] = {role: [] for role in _HEADERS}
         self._lines: list[int] = []
         self._void: dict[int, str] = {}
@@ -66,7 +66,7 @@ class ExportBuilder:
             if any(cells) or role in ("probability", "outcome")
         ]
         return Table(
-            format=f"{self._site} export",
+            format=self._format,
             columns=columns,
             lines=self._lines,
             scale=self._scale,

@@ -10,7 +10,7 @@ _SCORE = "your brier score for this question"
 def from_table(table: Table) -> Table | None:
     if not has_columns(table, "question title", _PROBABILITY):
         return None
-    export = ExportBuilder("Fatebook", scale=1)
+    export = ExportBuilder("Fatebook export", scale=1)
     records = list(export.records(table))
     has_scores = has_columns(table, _SCORE)
     # An ambiguous single-answer question is exported as NO on every option, with no score.

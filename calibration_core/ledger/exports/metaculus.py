@@ -26,7 +26,7 @@ def from_tables(tables: list[Table]) -> Table | None:
             f"This is half of a Metaculus export. It also needs {missing}: "
             "give both files together, or the zip that they came in."
         )
-    export = ExportBuilder("Metaculus", scale=1)
+    export = ExportBuilder("Metaculus export", scale=1)
     spare = ExportBuilder("", scale=1)
     questions = {r["question id"]: r for table in asked for _, r in spare.records(table)}
     for table in answered:

@@ -11,7 +11,7 @@ def from_document(document: object) -> Table | None:
     predictions = document.get("predictions") if isinstance(document, dict) else document
     if not isinstance(predictions, list) or not any(map(_is_prediction, predictions[:20])):
         return None
-    export = ExportBuilder("PredictionBook", scale=100)
+    export = ExportBuilder("PredictionBook export", scale=100)
     for line, prediction in numbered(predictions):
         if not _is_prediction(prediction):
             export.reject(line, "it is not a prediction with responses")
@@ -32,7 +32,7 @@ def from_document(document: object) -> Table | None:
 def from_table(table: Table) -> Table | None:
     if not has_columns(table, "mean_confidence", "description", "deadline", "outcome"):
         return None
-    export = ExportBuilder("PredictionBook", scale=100)
+    export = ExportBuilder("PredictionBook export", scale=100)
     for line, prediction in export.records(table):
         stated, made = prediction["mean_confidence"], prediction["created_at"]
         export.add(line, probability=stated, made=made, **_about(prediction))

@@ -21,6 +21,10 @@ SUMMARY_LABEL = (
     r"|summe|gesamt|mittelwert|durchschnitt|moyenne|somme|promedio|suma|totale|totaal"
 )
 _SUMMARY = regex(rf"(?:{SUMMARY_LABEL}) ?(?:\(.*\))? ?:?")
+_ANSWER_KEY = regex(
+    r"(?:correct |final )?(?:outcomes?|results?|resolutions?|resolved|answers?(?: key)?|actual"
+    r"|truth|(?:what )?happened)[:?]?"
+)
 _SPREADSHEET_ERROR = regex(r"#(?:n/a|[a-z/0]+[!?])")
 _UNIT = regex(r"[(\[].*[)\]]|%|percent|units?|text|date|yes/no|y/n|0 ?[-–/] ?1(?:00)?|[-:= ]+")
 
@@ -48,6 +52,7 @@ def find_layout(head: Sequence[Row], header: bool | None = None) -> Layout:
         return Layout(None, 0, 1, [])
     if rows[0].cells[-1] == LEFT_OUT:
         return Layout(list(rows[0].cells), len(rows[0].cells), rows[0].line + 1, [])
+    rows = rows[:1] + [row for row in rows[1:] if not _is_key_below_header(row, rows[0])]
     usable = [row for row in rows if not row.problem and not is_comment(row.cells)] or rows
     widths = Counter(len(row.cells) for row in [r for r in usable if has_value(r.cells)] or usable)
     width = max(widths, key=lambda width: (widths[width], width))
@@ -108,6 +113,15 @@ def is_summary(cells: Sequence[str]) -> bool:
     return not any(parse_outcome(cell) and not is_probability(cell) for cell in filled(cells))
 
 
+def answer_key_label(cells: Sequence[str]) -> int | None:
+    """In a row like "Outcome, yes, no, yes", where the label is. In any other row, `None`."""
+    used = [(at, cell) for at, cell in enumerate(cells) if cell.strip()]
+    if len(used) < 3 or not _ANSWER_KEY.fullmatch(plain(used[0][1][:LONGEST_VALUE])):
+        return None
+    known = sum(parse_outcome(cell) is not None for _, cell in used)
+    return used[0][0] if known >= max(2, len(used) / 2) else None
+
+
 def is_units(cells: Sequence[str]) -> bool:
     return all(len(cell) < 40 and _UNIT.fullmatch(plain(cell)) for cell in filled(cells))
 
@@ -119,6 +133,11 @@ def header_strength(cells: Sequence[str]) -> int:
         if stated and stated.form != "word" and could_be_probability(stated):
             return 0
     return 0 if is_forecast(cells) else sum(map(roles_named, cells))
+
+
+def _is_key_below_header(row: Row, first: Row) -> bool:
+    """A form's row of outcomes would otherwise pass for its header, or for its first forecast."""
+    return answer_key_label(row.cells) is not None and len(filled(first.cells)) > 2
 
 
 def _is_resolved(cell: str) -> bool:

@@ -18,6 +18,7 @@ from calibration_core.ledger.roles import (
     column_question,
     find_named_context,
     find_other_context,
+    holds_dates,
 )
 from calibration_core.ledger.table import Column, Table, is_missing
 from calibration_core.ledger.timing import apply_timing
@@ -43,13 +44,32 @@ def read_forecasts(table: Table, options: Options, reading: Reading) -> Ledger:
     if _marks_may_be_outcomes(table, roles):
         apply_marks(ledger, table, options)
     if roles.get("outcome") is None and not reading.marks:
-        reading.warn("No column holds outcomes, so every forecast is pending.")
+        reading.warn(f"No column holds outcomes, so every forecast is pending.{_hint(table)}")
     apply_right_means(ledger, outcome, options)
     read_context(ledger, roles)
     apply_timing(ledger, roles, options)
     if is_wide:
         del ledger.cells["question"]  # made up here, not typed by anyone
     return ledger
+
+
+def _hint(table: Table) -> str:
+    """For ledgers that do say what happened, in a way that cannot be graded as it is."""
+
+    def named(words: frozenset[str]) -> list[Column]:
+        return [c for c in table.columns if c.words & words and not c.is_empty]
+
+    ends = named(headers.LOW | {"earliest"}), named(headers.HIGH | {"latest"})
+    if all(any(holds_dates(column, numbers=False) for column in end) for end in ends):
+        return " To grade ranges of dates, give them and the actual date as numbers of days."
+    for pick in named(headers.PREDICTION):
+        for truth in named(headers.OUTCOME | headers.MAYBE_OUTCOME | {"winner"}):
+            if pick is not truth and not pick.uses.keys().isdisjoint(filter(None, truth.uses)):
+                return (
+                    f" To grade each {quoted(pick.name)} against its {quoted(truth.name)}, add a "
+                    "column “correct” that says whether they match."
+                )
+    return ""
 
 
 def _marks_may_be_outcomes(table: Table, roles: Roles) -> bool:
@@ -72,12 +92,13 @@ def _find_roles(roles: Roles, options: Options, reading: Reading) -> None:
     find_other_context(roles)
     outcome = roles.get("outcome")
     for column in roles.free if outcome and not outcome.words & headers.JUDGED else []:
-        is_call = column.words & headers.PREDICTION and column.mostly(parse_outcome, share=1)
+        is_call = column.words & (headers.PREDICTION | {"answer"}) and column.mostly(
+            parse_outcome, share=1
+        )
         if is_call and any("confidence" in c.words for c in roles.all("probability")):
             reading.warn(
-                f"{quoted(column.name)} holds yes-or-no calls, and was not used. Each "
-                "confidence was "
-                "read as the chance of yes. If it is confidence in the call, add a column "
+                f"{quoted(column.name)} holds yes-or-no calls, and was not used. Each confidence "
+                "was read as the chance of yes. If it is confidence in the call, add a column "
                 "“correct” that says whether the call was right, and pick that as the outcome."
             )
 

@@ -12,6 +12,8 @@ from calibration_core.regexes import regex
 _PADDING = RANGE | vocabulary(
     "% bound limit end estimate est case confidence conf pct value forecast"
 )
+_EXTREMES = vocabulary("best optimistic"), vocabulary("worst pessimistic")
+_SAMPLE = 1000
 _UNIT_IN_HEADER = regex(r"[(\[][^()\[\]]{0,40}[)\]]")
 _PERCENTILE = regex(
     r"(?:[pq][ _]?(\d{1,2}(?:\.\d+)?)|(\d{1,2}(?:\.\d+)?)(?:st|nd|rd|th|%)?[ _]?percentile)"
@@ -36,6 +38,8 @@ def find_bounds(columns: list[Column]) -> dict[str, list[Column]]:
     }
     if any(found.values()):
         return found
+    if extremes := _best_and_worst(columns):
+        return {"low": extremes[:1], "high": extremes[1:]}
     named = [c for c in columns if c.words & RANGE and c.mostly(parse_range, 0.3)]
     return {"range": named or [c for c in columns if _may_be_ranges(c)][:1]}
 
@@ -81,6 +85,21 @@ def _names_bound(column: Column, names: frozenset[str]) -> bool:
         and not bare & (PROBABILITY - _PADDING)
     )
     return is_named and (column.is_empty or column.mostly(parse_amount))
+
+
+def _best_and_worst(columns: list[Column]) -> list[Column]:
+    """The lower first: the best case is the low one for a cost, and the high one for sales."""
+    found = [
+        [c for c in columns if _names_bound(c, names) and not c.is_empty] for names in _EXTREMES
+    ]
+    if any(len(side) != 1 for side in found):
+        return []
+    [best], [worst] = found
+    rows = zip(
+        map(parse_amount, best.cells[:_SAMPLE]), map(parse_amount, worst.cells), strict=False
+    )
+    rising = sum((a.value < b.value) - (a.value > b.value) for a, b in rows if a and b)
+    return [best, worst] if rising >= 0 else [worst, best]
 
 
 def _may_be_ranges(column: Column) -> bool:
