@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 
 LONGEST_QUOTE = 60
 MOST_LISTED = 8
+# A hair more, so that 62.5% rounds up, as it does in a spreadsheet, and not to the even number.
+_HUNDRED = 100 + 1e-11
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -41,13 +43,13 @@ def on_lines(lines: Sequence[int]) -> str:
 def percent(rate: float | None, places: int = 0) -> str:
     """A rate for reading. One that is not exactly 0% or 100% is never shown as if it were.
 
-    >>> percent(0.8), percent(0.996), percent(0.99999999), percent(None)
-    ('80%', '99.6%', '>99.99%', 'unknown')
+    >>> percent(0.8), percent(0.996), percent(0.99999999), percent(None), percent(25 / 40)
+    ('80%', '99.6%', '>99.99%', 'unknown', '63%')
     """
     if rate is None:
         return "unknown"
     for digits in range(places, 3):
-        shown = round(rate * 100, digits) + 0.0
+        shown = round(rate * _HUNDRED, digits) + 0.0
         if shown not in (0, 100) or rate in (0, 1):
             return f"{shown:.{digits}f}%".replace("-", "−")
     return ">99.99%" if rate > 0.5 else "<0.01%" if rate > 0 else "just below 0%"
@@ -82,7 +84,7 @@ def points(gap: float, *, signed: bool = False) -> str:
     >>> points(-0.124), points(0.012), points(-0.124, signed=True)
     ('12 points', '1.2 points', '−12 points')
     """
-    size = f"{abs(gap) * 100:.{0 if abs(gap) >= 0.095 else 1}f}".removesuffix(".0")
+    size = f"{abs(gap) * _HUNDRED:.{0 if abs(gap) >= 0.095 else 1}f}".removesuffix(".0")
     sign = "" if not signed or size == "0" else "+" if gap > 0 else "−"
     return f"{sign}{size} {'point' if size == '1' else 'points'}"
 

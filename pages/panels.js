@@ -6,12 +6,15 @@ export function fill(panel, html) {
   const ids = (selector) => [...panel.querySelectorAll(selector)].map((element) => element.id);
   const again = (id) => (id ? panel.querySelector(`#${CSS.escape(id)}`) : null);
   const tabs = ids('[role="tab"][data-chosen][aria-selected="true"]');
+  const allTabs = () => ids('[role="tab"]').join();
+  const tabsBefore = allTabs();
   const drawers = ids("details[open]");
   const focused = panel.contains(document.activeElement) && document.activeElement.id;
   const scrolled = again("preview")?.scrollLeft;
   const spares = canvasesIn(panel);
   panel.innerHTML = html;
-  for (const tab of tabs.map(again)) if (tab) selectTab(tab);
+  // Another kind of report opens on its own first tab, even if it has one of the same name.
+  if (allTabs() === tabsBefore) for (const tab of tabs.map(again)) selectTab(tab);
   for (const drawer of drawers.map(again)) if (drawer) drawer.open = true;
   if (scrolled) again("preview")?.scrollTo(scrolled, 0);
   again(focused)?.focus({ preventScroll: true });

@@ -77,7 +77,7 @@ def make_card(title: str, count: str, blocks: Sequence[Block]) -> Card:
             width,
             (title, 15, "muted", 2),
             (verdict.headline, 23, "ink", 3),
-            (" ".join(verdict.evidence), 14, "ink", 6),
+            (_whole_sentences(verdict.evidence, width, 14, 6), 14, "ink", 6),
         ),
         _line(f"{count} · Calibration Ledger", 28, HEIGHT - 22, 12, "muted"),
     ]
@@ -151,14 +151,23 @@ def important(rules: dict[str, str]) -> str:
 def _paragraphs(width: int, *paragraphs: tuple[str, int, str, int]) -> Iterator[Markup]:
     y = 22.0
     for text, size, colour, most_lines in paragraphs:
-        is_wide = any(unicodedata.east_asian_width(character) == "W" for character in text[:400])
-        per_line = int(width / size / (1 if is_wide else 0.55 if size > 20 else 0.5))
-        for line in textwrap.wrap(
-            shortened(text, 600), per_line, max_lines=most_lines, placeholder="…"
-        ):
+        for line in _wrapped(text, width, size, most_lines):
             y += size * 1.3
             yield _line(line, 28, round(y), size, colour)
         y += 9
+
+
+def _wrapped(text: str, width: int, size: int, most_lines: int) -> list[str]:
+    is_wide = any(unicodedata.east_asian_width(character) == "W" for character in text[:400])
+    per_line = int(width / size / (1 if is_wide else 0.55 if size > 20 else 0.5))
+    return textwrap.wrap(shortened(text, 600), per_line, max_lines=most_lines, placeholder="…")
+
+
+def _whole_sentences(parts: Sequence[str], width: int, size: int, most_lines: int) -> str:
+    """As many of the parts as fit, so that only an overlong first one is ever cut short."""
+    texts = [" ".join(parts[:kept]) for kept in range(len(parts), 1, -1)]
+    fitting = (t for t in texts if len(_wrapped(t, width, size, most_lines + 1)) <= most_lines)
+    return next(fitting, "".join(parts[:1]))
 
 
 def _line(text: str, x: int, y: int, size: int, colour: str) -> Markup:

@@ -237,7 +237,10 @@ def _bets(report: IntervalReport) -> Section:
     found: Block = (
         _claims("bets", "Ranges that were bet-tested", tested, _TESTED)
         if tested
-        else Text("No range here has been through the equivalent-bet test.")
+        else Text(
+            "No range here has been through the equivalent-bet test, which sets a range against "
+            "a wheel of known odds. In the page, select a pending range to start one."
+        )
     )
     return Section("bets", "Bets", [found])
 
@@ -277,10 +280,12 @@ def _testable(claim: Claim) -> Cell:
 
 
 def _correction(claim: Claim) -> str:
-    low, high = (
-        None if x is None else float(f"{x:.5g}")
-        for x in (claim.corrected_low, claim.corrected_high)
-    )
+    """To two significant digits of its half-width: the factor is only an estimate."""
+    low, high = claim.corrected_low, claim.corrected_high
+    known = [x for x in (low, high, claim.estimate) if x is not None]
+    if known and (reach := max(known) / 2 - min(known) / 2):
+        places = 1 - int(f"{reach:e}".partition("e")[2])
+        low, high = (None if x is None else round(x, places) for x in (low, high))
     is_open = claim.estimate is None and None in (claim.low, claim.high)
     return span(low, high, claim.unit) or ("needs an estimate" if is_open else "no factor yet")
 

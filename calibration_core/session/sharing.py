@@ -4,6 +4,7 @@ from calibration_core.present.blocks import Table
 from calibration_core.present.render.html import HtmlRenderer
 from calibration_core.present.reports import DEFAULT_TITLE, card_of
 from calibration_core.publish import embeds, link, pages, shared
+from calibration_core.regexes import regex
 from calibration_core.session.view import Reply, Request, View
 from calibration_core.version import VERSION
 from calibration_core.wording import counted, listed, shortened
@@ -11,6 +12,11 @@ from calibration_core.wording import counted, listed, shortened
 _PREVIEW_ROWS = 4
 # Browsers refuse addresses not far beyond this.
 _LONGEST_LINK = 1_000_000
+_LOOPBACK = regex(r"https?://(?:localhost|127(?:\.\d+){3}|\[::1\])[:/]")
+_LOCAL_SITE = (
+    "This page is served from your own computer, so its links and frames open only there. For "
+    "other readers, share the image, or host the page as “Sharing” describes."
+)
 
 
 def share(view: View, request: Request) -> Reply:
@@ -23,9 +29,13 @@ def share(view: View, request: Request) -> Reply:
     address = request.get("hosted") or link.to_fragment(sent)
     card = card_of(sent.report, title)
     shorter = [site + link.to_fragment(tally)] if tally else []
+    advice = [
+        _LOCAL_SITE if _LOOPBACK.match(site) else "",
+        _length_advice(len(site + address), can_tally=bool(tally) and sent is not tally),
+    ]
     return {
         "link": site + address if len(address) < _LONGEST_LINK else "",
-        "advice": _advice(len(site + address), can_tally=bool(tally) and sent is not tally),
+        "advice": " ".join(filter(None, advice)),
         "can_tally": tally is not None,
         "outgoing": _outgoing(sent),
         "svg": card.svg,
@@ -52,7 +62,7 @@ def recompute(_: View | None, request: Request) -> Reply:
     return {"matches": matches, "message": message}
 
 
-def _advice(length: int, *, can_tally: bool) -> str:
+def _length_advice(length: int, *, can_tally: bool) -> str:
     if length <= link.CHAT_LENGTH:
         return ""
     ways = ["share the tally alone"] * can_tally

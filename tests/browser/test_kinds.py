@@ -102,3 +102,25 @@ def test_a_gates_threshold_follows_the_keyboard_and_the_pointer(page):
     page.get_by_label("Gate settings").fill("security: {threshold: 75}")
     page.keyboard.press("Tab")
     expect(shown).to_contain_text("At 75, 16 of 20")
+
+
+def test_a_chosen_tab_outlasts_an_edit_but_not_another_kind_of_ledger(page):
+    chosen = page.locator(".parts > * > [aria-selected=true]")
+    paste(page, "0.8,yes\n")
+    page.get_by_role("tab", name="Left out").click()
+    paste(page, "0.8,yes\n0.3,no\n")
+    expect(chosen).to_have_text("Left out")
+    pick_demo(page, "gates")
+    expect(chosen).to_have_text("Gate by gate")
+
+
+def test_a_printed_report_has_every_part_and_no_controls(page):
+    pick_demo(page, "investor")
+    page.emulate_media(media="print")
+    try:
+        for hidden in ("#toolbar", "#ledger", ".prompt", "#curve-stated .drawn"):
+            expect(page.locator(hidden)).to_be_hidden()
+        for shown in ("#parts-recommendations", "#curve-stated .plot > svg"):
+            expect(page.locator(shown)).to_be_visible()
+    finally:
+        page.emulate_media(media="screen")

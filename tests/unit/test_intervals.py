@@ -199,3 +199,10 @@ def test_a_bet_goes_into_the_ledger_and_keeps_its_columns(text, row, rows):
     ]
     assert report["rows"]["scored"] + report["rows"]["pending"] == rows
     assert reply["text"].count("mine") == text.count("mine")
+
+
+def test_a_corrected_range_is_shown_to_a_sensible_precision():
+    # Nine misses at 2.375 half-widths set the factor: 10 ± 2.5 becomes 10 ± 5.9375.
+    rows = [(9, 11, 0.9, 12.375)] * 9 + [(7.5, 12.5, 0.9, "")]
+    page = Session().answer({"action": "grade", "text": csv_of(HEADER, rows)})["report"]
+    assert ">4.1 to 15.9<" in page

@@ -212,3 +212,23 @@ def test_recomputing_finds_an_edit(tmp_path, part, old, new):
     files = {key: site[name] for key, name in names.items()}
     assert recompute("index", files)[0]
     assert not recompute("index", {**files, part: files[part].replace(old, new, 1)})[0]
+
+
+@pytest.mark.parametrize(
+    ("site", "is_local"),
+    [("http://127.0.0.1:8000/", True), ("http://localhost/", True), ("https://a.example/", False)],
+)
+def test_a_link_from_a_local_page_is_said_to_work_only_there(site, is_local):
+    session = Session()
+    session.answer({"action": "grade", "text": "0.8,yes\n0.3,no"})
+    choices = {"title": "", "site": site, "claims": True, "names": True, "tally": False}
+    assert (
+        "open only there" in session.answer({"action": "share", **choices})["advice"]
+    ) == is_local
+
+
+def test_a_cards_evidence_ends_with_a_whole_sentence():
+    report = cc.grade(cc.read_ledger((ROOT / "demo_ledgers/investor.csv").read_text()), as_of=AS_OF)
+    lines = re.findall(r'font-size="14"[^>]*>([^<]*)<', card_of(report, "Title").svg)
+    assert lines[0].startswith("When you said")
+    assert lines[-1].endswith(".")

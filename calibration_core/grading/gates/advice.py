@@ -30,17 +30,17 @@ def advise(threshold: float, scores: Sequence[Decisions]) -> Advice:
     lower = range(math.ceil(threshold) - 1, -1, -1)
     if now.passes_with_outcomes >= FEWEST and _lets_bad_through(now):
         why = (
-            f"{now.false_positives:,} of {now.passes_with_outcomes:,} passes with outcomes were "
+            f"Of {now.passes_with_outcomes:,} passes with outcomes, {now.false_positives:,} went "
             "bad, which is over 10%."
         )
         fix = next((t for t in higher if not _lets_bad_through(Trial.at(t, scores))), None)
         ending = (
             "No threshold up to 100 ends that."
             if fix is None
-            else f"{fix} is the lowest threshold that ends that."
+            else f"The lowest threshold that ends that is {fix}."
         )
         return Advice("raise", fix, f"{why} {ending}")
-    passes = f"{_rate(now.pass_rate)} of decisions pass"
+    passes = f"The gate passes {_rate(now.pass_rate)} of decisions"
     if now.pass_rate > MOST_PASSING:
         target, how = _nearest_in_band(threshold, higher, scores)
         return Advice("raise", target, f"{passes}, which is above 90%. {how}")
@@ -53,8 +53,8 @@ def advise(threshold: float, scores: Sequence[Decisions]) -> Advice:
     if now.good >= FEWEST and _blocks_good(now):
         fix = next((t for t in lower if not _blocks_good(Trial.at(t, scores))), 0)
         why = (
-            f"{now.false_negatives:,} of {now.good:,} good decisions were failed, which is over "
-            "10%."
+            f"The gate failed {now.false_negatives:,} of {now.good:,} good decisions, which is "
+            "over 10%."
         )
         if Trial.at(fix, scores).pass_rate <= MOST_PASSING:
             return _safely_lower(threshold, fix, scores, f"{why} A threshold of {fix} ends that.")
@@ -103,7 +103,8 @@ def _nearest_in_band(
     if LEAST_PASSING <= rates[best] <= TARGET_TOP:
         return (
             best,
-            f"{best:g} is the nearest threshold that passes 70 to 85% ({_rate(rates[best])}).",
+            f"The nearest threshold in the 70 to 85% band is {best:g}, which passes "
+            f"{_rate(rates[best])}.",
         )
     return (
         best,

@@ -13,23 +13,30 @@ from calibration_core.present.blocks import (
     Section,
     Table,
     Tabs,
+    Text,
     Verdict,
     choose_forecaster,
 )
 from calibration_core.present.forecasts import curves, summary
-from calibration_core.wording import counted, figure, listed, p_value, percent, shortened
+from calibration_core.wording import counted, figure, listed, p_value, percent, quoted
 
 _MOST_PLOTTED = 20
 
 
 def top(report: ForecastReport) -> list[Block]:
     blocks: list[Block] = [headline(report), *summary.cautions(report), _ranking(report)]
+    if report.scoreboard and report.scoreboard.like_for_like:
+        key = (
+            "Ranks go by “Adjusted”, which allows for how hard each question was. “Relative” "
+            "compares with the others on the same questions. In both, below 0 is better."
+        )
+        blocks.append(Text(key, "aside"))
     if report.rows.scored:
         drawn = min(len(plots.SERIES), len(_scored(report)))
         overlay = Figure(
             overlaid_curves(report),
             "The leaders’ reliability curves. Their numbers are in a table.",
-            f"The first {drawn} on the scoreboard. A calibrated forecaster follows the diagonal. "
+            f"{_only_first(drawn, report)}A calibrated forecaster follows the diagonal. "
             f"Dots of under {SMALL_SAMPLE} forecasts are left out, unless there are no others.",
             is_square=True,
         )
@@ -91,7 +98,7 @@ def headline(report: ForecastReport) -> Verdict:
     if board is None or not leaders:
         need = f"A rank needs {FEWEST_TO_RANK} scored forecasts that can be compared."
         return Verdict("Too early to rank anyone.", [size, need])
-    names = listed(shortened(standing.name) for standing in leaders)
+    names = listed(quoted(standing.name) for standing in leaders)
     if not board.like_for_like:
         caveat = "Nobody shares a question, so the ranks go by skill and are not like for like."
         return Verdict(f"Highest skill: {names}.", [size, caveat])
@@ -104,7 +111,7 @@ def headline(report: ForecastReport) -> Verdict:
     if lead := leaders[0].lead:
         judged = "is beyond chance" if lead.beyond_chance else "could be chance"
         shared = counted(lead.shared, "shared question")
-        sentences.append(f"On {shared}, the lead over {shortened(lead.over)} {judged}.")
+        sentences.append(f"On {shared}, the lead over {quoted(lead.over)} {judged}.")
     return Verdict(f"{names} leads the scoreboard.", sentences)
 
 
@@ -132,6 +139,10 @@ def overlaid_curves(report: ForecastReport) -> Plot:
 
 def _scored(report: ForecastReport) -> list[Standing]:
     return [standing for standing in report.forecasters if standing.n]
+
+
+def _only_first(drawn: int, report: ForecastReport) -> str:
+    return f"The first {drawn} on the scoreboard. " if drawn < len(_scored(report)) else ""
 
 
 def _ranking(report: ForecastReport) -> Table:
@@ -183,7 +194,7 @@ def _score_figure(report: ForecastReport) -> Figure:
         | {"error_x": plots.error_bars(scores, intervals)}
     ]
     values = [bound for interval in intervals for bound in interval]
-    caption = f"The first {len(shown)} on the scoreboard, with 95% intervals."
+    caption = f"{_only_first(len(shown), report)}The bars are 95% intervals."
     if report.scoreboard and (crowd := report.scoreboard.crowd_brier) is not None:
         traces.insert(
             0,
