@@ -1,6 +1,7 @@
 """The report on a log of gate decisions, as blocks."""
 
 from collections import Counter
+from itertools import pairwise
 
 from calibration_core.grading.gates.decisions import Trial
 from calibration_core.grading.gates.report import HUMAN_GATE, Gate, GateReport
@@ -61,7 +62,7 @@ def at_threshold(gate: Gate, threshold: float | None) -> list[Block]:
     """The histogram and what follows from a threshold. The page asks again as it is dragged."""
     if threshold is None:
         return [_histogram(gate, None)]
-    trial = Trial.at(threshold, gate.scores)
+    trial = Trial.at(threshold, gate.decisions)
     text = (
         f"At {threshold:g}, {trial.passed:,} of {trial.n:,} pass "
         f"({percent(float(trial.pass_rate))})"
@@ -166,11 +167,10 @@ def _analysis(gate: Gate) -> Section:
 
 
 def _bins(gate: Gate, threshold: float = 0) -> Counter[int]:
-    bins: Counter[int] = Counter()
-    for entry in gate.scores:
-        if entry.score >= threshold:
-            bins[min(100 - _BIN, int(entry.score // _BIN) * _BIN)] += entry.n
-    return bins
+    """How many pass in each bin that has any, by its low edge. The last one includes 100."""
+    lows = range(0, 100, _BIN)
+    below = [*(gate.decisions.count_below(max(low, threshold)) for low in lows), gate.decisions.n]
+    return +Counter({low: b - a for low, (a, b) in zip(lows, pairwise(below), strict=True)})
 
 
 def _histogram(gate: Gate, threshold: float | None) -> Figure:

@@ -164,7 +164,7 @@ def test_the_midterms_load_from_their_source_only_when_picked(page):
         route.fulfill(body=body, headers={"Access-Control-Allow-Origin": "*"})
 
     page.route("https://raw.githubusercontent.com/fivethirtyeight/**", answer)
-    expect(pick_demo(page, "midterms")).to_contain_text("deluxe leads")
+    expect(pick_demo(page, "midterms")).to_contain_text("“deluxe” leads")
     expect(page.locator("#label")).to_contain_text("CC BY 4.0")
     assert len(asked) == 1
 

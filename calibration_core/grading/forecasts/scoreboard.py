@@ -4,7 +4,8 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, starmap
+from operator import itemgetter, mul
 
 from calibration_core.grading.forecasts.slices import scored_only
 from calibration_core.grading.forecasts.verdict import Verdict, verdict_of
@@ -128,18 +129,17 @@ def _shared_questions(ledger: Ledger) -> tuple[list[list[Answer]], float | None]
     questions, crowd_errors = [], []
     for question, misses in asked.items():
         if len(misses) > 1:
-            questions.append(
-                [
-                    Answer(name, _mean([(miss * miss, n) for miss, n in own]), _weight(own))
-                    for name, own in misses.items()
-                ]
-            )
+            questions.append([_answer(name, own) for name, own in misses.items()])
             # Models that each backed their own answer have no common claim to average.
             if len(outcomes[question]) == 1:
                 crowd_miss = _mean([(_mean(own), 1) for own in misses.values()])
                 crowd_errors.append((crowd_miss * crowd_miss, 1))
     is_complete = questions and len(crowd_errors) == len(questions)
     return questions, _mean(crowd_errors) if is_complete else None
+
+
+def _answer(name: str, misses: Sequence[tuple[float, int]]) -> Answer:
+    return Answer(name, _mean([(miss * miss, n) for miss, n in misses]), _weight(misses))
 
 
 def _rank_on_shared(
@@ -197,11 +197,11 @@ def _lead(own: Mapping[int, float], other: Mapping[int, float], name: str) -> Le
 
 
 def _weight(weighted: Sequence[tuple[float, int]]) -> int:
-    return sum(weight for _, weight in weighted)
+    return sum(map(itemgetter(1), weighted))
 
 
 def _mean(weighted: Sequence[tuple[float, int]]) -> float:
-    return math.fsum(value * weight for value, weight in weighted) / _weight(weighted)
+    return math.fsum(starmap(mul, weighted)) / _weight(weighted)
 
 
 def _tidy(value: float) -> float:

@@ -1,7 +1,6 @@
 """Whether to move a gate's threshold, and whether it is ready for more authority."""
 
 import math
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -20,8 +19,8 @@ class Advice(NamedTuple):
     reason: str
 
 
-def advise(threshold: float, scores: Sequence[Decisions]) -> Advice:
-    now = Trial.at(threshold, scores)
+def advise(threshold: float, decisions: Decisions) -> Advice:
+    now = Trial.at(threshold, decisions)
     if now.n < FEWEST:
         return Advice(
             "insufficient_data", None, f"Advice needs {FEWEST} decisions, and there are {now.n}."
@@ -33,7 +32,7 @@ def advise(threshold: float, scores: Sequence[Decisions]) -> Advice:
             f"Of {now.passes_with_outcomes:,} passes with outcomes, {now.false_positives:,} went "
             "bad, which is over 10%."
         )
-        fix = next((t for t in higher if not _lets_bad_through(Trial.at(t, scores))), None)
+        fix = next((t for t in higher if not _lets_bad_through(Trial.at(t, decisions))), None)
         ending = (
             "No threshold up to 100 ends that."
             if fix is None
@@ -42,22 +41,24 @@ def advise(threshold: float, scores: Sequence[Decisions]) -> Advice:
         return Advice("raise", fix, f"{why} {ending}")
     passes = f"The gate passes {_rate(now.pass_rate)} of decisions"
     if now.pass_rate > MOST_PASSING:
-        target, how = _nearest_in_band(threshold, higher, scores)
+        target, how = _nearest_in_band(threshold, higher, decisions)
         return Advice("raise", target, f"{passes}, which is above 90%. {how}")
     if now.pass_rate < LEAST_PASSING:
         how_far = (
             "below 30%: the gate is badly misaligned" if now.pass_rate < MISALIGNED else "below 70%"
         )
-        target, how = _nearest_in_band(threshold, lower, scores)
-        return _safely_lower(threshold, target, scores, f"{passes}, which is {how_far}. {how}")
+        target, how = _nearest_in_band(threshold, lower, decisions)
+        return _safely_lower(threshold, target, decisions, f"{passes}, which is {how_far}. {how}")
     if now.good >= FEWEST and _blocks_good(now):
-        fix = next((t for t in lower if not _blocks_good(Trial.at(t, scores))), 0)
+        fix = next((t for t in lower if not _blocks_good(Trial.at(t, decisions))), 0)
         why = (
             f"The gate failed {now.false_negatives:,} of {now.good:,} good decisions, which is "
             "over 10%."
         )
-        if Trial.at(fix, scores).pass_rate <= MOST_PASSING:
-            return _safely_lower(threshold, fix, scores, f"{why} A threshold of {fix} ends that.")
+        if Trial.at(fix, decisions).pass_rate <= MOST_PASSING:
+            return _safely_lower(
+                threshold, fix, decisions, f"{why} A threshold of {fix} ends that."
+            )
         return Advice("no_change", None, f"{why} But ending that would pass over 90% of decisions.")
     return Advice(
         "no_change",
@@ -94,9 +95,9 @@ def _blocks_good(trial: Trial) -> bool:
 
 
 def _nearest_in_band(
-    threshold: float, candidates: range, scores: Sequence[Decisions]
+    threshold: float, candidates: range, decisions: Decisions
 ) -> tuple[float, str]:
-    rates = {t: Trial.at(t, scores).pass_rate for t in (threshold, *candidates)}
+    rates = {t: Trial.at(t, decisions).pass_rate for t in (threshold, *candidates)}
     best = min(
         rates, key=lambda t: max(LEAST_PASSING - rates[t], rates[t] - TARGET_TOP, Fraction())
     )
@@ -115,17 +116,17 @@ def _nearest_in_band(
     )
 
 
-def _safely_lower(threshold: float, target: float, scores: Sequence[Decisions], why: str) -> Advice:
+def _safely_lower(threshold: float, target: float, decisions: Decisions, why: str) -> Advice:
     """Never so low that a decision known to be bad would newly pass."""
-    worst = max(
-        (entry.score for entry in scores if entry.bad and target <= entry.score < threshold),
-        default=None,
-    )
+    worst = decisions.highest_bad(target, threshold)
     if worst is None:
         return Advice("lower", target, why)
     stop = math.floor(worst) + 1
     why += f" But a decision that scored {worst:g} is known to be bad"
-    if stop < threshold and Trial.at(stop, scores).passed > Trial.at(threshold, scores).passed:
+    if (
+        stop < threshold
+        and Trial.at(stop, decisions).passed > Trial.at(threshold, decisions).passed
+    ):
         return Advice("lower", stop, f"{why}, so stop above it, at {stop}.")
     return Advice(
         "no_change", None, f"{why}, and passing any more would pass it too, so keep {threshold:g}."

@@ -1,18 +1,56 @@
 """One gate's decisions, and what any threshold would have made of them."""
 
-from collections.abc import Sequence
+import math
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import MAX_PREC, Decimal, localcontext
 from fractions import Fraction
-from typing import NamedTuple
+from itertools import accumulate, pairwise
+from operator import mul
 
 
-class Decisions(NamedTuple):
-    """All the decisions with one score: how many, and how many are known to be good and bad."""
+@dataclass(frozen=True)
+class Decisions:
+    """A gate's distinct scores, ascending. The other columns are running totals from 0, so that
+    any threshold costs one search: of all decisions, and of those known to be good and bad.
+    """
 
-    score: float
-    n: int
-    good: int
-    bad: int
+    scores: tuple[float, ...]
+    total: tuple[int, ...]
+    good: tuple[int, ...]
+    bad: tuple[int, ...]
+
+    @classmethod
+    def of(cls, counts: Mapping[float, Sequence[int]]) -> "Decisions":
+        """From how many, how many good and how many bad there are with each score."""
+        scores = sorted(counts)
+        columns = zip(*map(counts.__getitem__, scores), strict=True)
+        return cls(tuple(scores), *(tuple(accumulate(column, initial=0)) for column in columns))
+
+    @property
+    def n(self) -> int:
+        return self.total[-1]
+
+    def count_below(self, score: float) -> int:
+        return self.total[bisect_left(self.scores, score)]
+
+    def highest_bad(self, low: float, high: float) -> float | None:
+        """The highest score of a known bad decision, from `low` up to but not including `high`."""
+        start, stop = bisect_left(self.scores, low), bisect_left(self.scores, high)
+        if self.bad[start] >= self.bad[stop]:
+            return None
+        return self.scores[bisect_left(self.bad, self.bad[stop]) - 1]
+
+    def mean_and_stdev(self) -> tuple[float, float | None]:
+        """Summed exactly, on the scores as they were written."""
+        counts = [after - before for before, after in pairwise(self.total)]
+        with localcontext(prec=MAX_PREC):
+            written = list(map(Decimal, map(repr, self.scores)))
+            weighted = list(map(mul, written, counts))
+            total, squares = Fraction(sum(weighted)), Fraction(sum(map(mul, weighted, written)))
+        spread = squares - total * total / self.n
+        return float(total / self.n), math.sqrt(spread / (self.n - 1)) if self.n > 1 else None
 
 
 @dataclass(frozen=True)
@@ -27,16 +65,15 @@ class Trial:
     false_negatives: int
 
     @classmethod
-    def at(cls, threshold: float, scores: Sequence[Decisions]) -> "Trial":
-        passing = [entry for entry in scores if entry.score >= threshold]
-        good = sum(entry.good for entry in scores)
+    def at(cls, threshold: float, decisions: Decisions) -> "Trial":
+        failed = bisect_left(decisions.scores, threshold)
         return cls(
-            n=sum(entry.n for entry in scores),
-            passed=sum(entry.n for entry in passing),
-            good=good,
-            bad=sum(entry.bad for entry in scores),
-            false_positives=sum(entry.bad for entry in passing),
-            false_negatives=good - sum(entry.good for entry in passing),
+            n=decisions.n,
+            passed=decisions.n - decisions.total[failed],
+            good=decisions.good[-1],
+            bad=decisions.bad[-1],
+            false_positives=decisions.bad[-1] - decisions.bad[failed],
+            false_negatives=decisions.good[failed],
         )
 
     @property

@@ -1,9 +1,7 @@
 """The report on a log of gate decisions. It recommends, and edits nobody's configuration."""
 
-import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import Any
 
 from calibration_core.grading.gates.advice import NEXT_MODE, Advice, advise, blockers
@@ -47,7 +45,7 @@ class Gate:
     next_mode: str | None
     ready: bool
     blockers: tuple[str, ...]
-    scores: tuple[Decisions, ...] = field(repr=False, metadata=NOT_IN_JSON)
+    decisions: Decisions = field(repr=False, metadata=NOT_IN_JSON)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,11 +102,8 @@ def _gate(name: str, ledger: Ledger, rows: list[int], settings: Settings) -> Gat
 
     threshold = settings.thresholds.get(name, latest("threshold", DEFAULT_THRESHOLDS.get(name)))
     mode = settings.modes.get(name, latest("mode", "shadow"))
-    scores = _by_score(ledger, rows, threshold)
-    n, now = (
-        sum(entry.n for entry in scores),
-        None if threshold is None else Trial.at(threshold, scores),
-    )
+    decisions = _by_score(ledger, rows, threshold)
+    n, now = decisions.n, None if threshold is None else Trial.at(threshold, decisions)
     if name == HUMAN_GATE:
         advice = Advice(
             "visibility_only",
@@ -124,24 +119,22 @@ def _gate(name: str, ledger: Ledger, rows: list[int], settings: Settings) -> Gat
         )
         unmet = ["It has no threshold."]
     else:
-        advice, unmet = advise(threshold, scores), blockers(mode, now)
-    exact = [(Fraction(repr(entry.score)), entry.n) for entry in scores]
-    mean = sum((score * count for score, count in exact), Fraction()) / n
-    squares = sum(((score - mean) ** 2 * count for score, count in exact), Fraction())
+        advice, unmet = advise(threshold, decisions), blockers(mode, now)
+    mean, stdev = decisions.mean_and_stdev()
     return Gate(
         name=name,
         n=n,
-        min=scores[0].score,
-        max=scores[-1].score,
-        mean=float(mean),
-        stdev=math.sqrt(squares / (n - 1)) if n > 1 else None,
+        min=decisions.scores[0],
+        max=decisions.scores[-1],
+        mean=mean,
+        stdev=stdev,
         threshold=threshold,
         pass_rate=float(now.pass_rate) if now else None,
         recommendation=advice.recommendation,
         recommended_threshold=advice.threshold,
         reason=advice.reason,
         tentative=n < TENTATIVE_UNDER and advice.recommendation in ("raise", "lower", "no_change"),
-        outcomes=sum(entry.good + entry.bad for entry in scores),
+        outcomes=decisions.good[-1] + decisions.bad[-1],
         correct=now.correct if now else None,
         false_positives=now.false_positives if now else None,
         false_negatives=now.false_negatives if now else None,
@@ -150,13 +143,13 @@ def _gate(name: str, ledger: Ledger, rows: list[int], settings: Settings) -> Gat
         next_mode=None if name == HUMAN_GATE else NEXT_MODE.get(mode),
         ready=not unmet,
         blockers=tuple(unmet),
-        scores=scores,
+        decisions=decisions,
     )
 
 
-def _by_score(ledger: Ledger, rows: list[int], threshold: float | None) -> tuple[Decisions, ...]:
+def _by_score(ledger: Ledger, rows: list[int], threshold: float | None) -> Decisions:
     outcomes, own, counts = (ledger.columns.get(role) for role in ("outcome", "threshold", "count"))
-    tallies: dict[float, Counter[bool | None]] = defaultdict(Counter)
+    tallies: dict[float, list[int]] = {}
     for row in rows:
         score, outcome = ledger.columns["score"][row], outcomes[row] if outcomes else None
         is_good = _IS_GOOD.get(outcome or "")
@@ -164,7 +157,8 @@ def _by_score(ledger: Ledger, rows: list[int], threshold: float | None) -> tuple
         # "Correct" was judged at the time: good if it passed then, and bad if it failed.
         if outcome == "correct" and judged_at is not None:
             is_good = score >= judged_at
-        tallies[score][is_good] += counts[row] if counts else 1
-    return tuple(
-        Decisions(score, t.total(), t[True], t[False]) for score, t in sorted(tallies.items())
-    )
+        tally, count = tallies.setdefault(score, [0, 0, 0]), counts[row] if counts else 1
+        tally[0] += count
+        if is_good is not None:
+            tally[1 if is_good else 2] += count
+    return Decisions.of(tallies)

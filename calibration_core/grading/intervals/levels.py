@@ -90,12 +90,7 @@ def _trials(chance: float, hits: int, n: int) -> Tally:
 
 def _widening_factor(nominal: float, rows: Sequence[Stated]) -> float | None:
     """The split-conformal quantile of the factors that would just have covered each row."""
-    positions = [
-        (row.range.position(row.actual), row.weight) for row in rows if row.actual is not None
-    ]
-    factors = sorted(
-        (abs(position), weight) for position, weight in positions if position is not None
-    )
+    factors = sorted((abs(r.position), r.weight) for r in rows if r.position is not None)
     rank = math.ceil(Fraction(to_parts(nominal), ONE) * (sum(weight for _, weight in factors) + 1))
     for factor, weight in factors:
         rank -= weight

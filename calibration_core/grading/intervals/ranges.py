@@ -82,11 +82,15 @@ class Range:
 
 
 class Stated(NamedTuple):
-    """A row of the ledger. `result` is inside, below, above, outside, or `None` while pending."""
+    """A row of the ledger. `result` is inside, below, above, outside, or `None` while pending.
+
+    `position` is that of the actual value in its range.
+    """
 
     nominal: float
     range: Range
     actual: float | None
+    position: float | None
     result: str | None
     unit: str
     weight: int

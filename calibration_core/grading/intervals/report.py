@@ -129,6 +129,7 @@ def _stated(ledger: Ledger) -> list[Stated]:
                     nominal,
                     stated,
                     actual,
+                    None if actual is None else stated.position(actual),
                     result,
                     unit or "",
                     count,
@@ -144,16 +145,13 @@ def _order(row: Stated) -> tuple[object, ...]:
     """By the numbers first, so that neither row order nor leaving out claims moves a number."""
     numbers = row.range.low, row.range.high, row.range.estimate, row.range.floor, row.actual
     known = [-math.inf if number is None else number for number in numbers]
-    return row.nominal, row.unit, known, row.result or "", row.weight, row.forecaster, row.claim
+    return row.nominal, row.unit, *known, row.result or "", row.weight, row.forecaster, row.claim
 
 
 def _claim(ledger: Ledger, row: Stated, factor: float | None) -> Claim:
     corrected = row.range.widened(factor) if factor is not None and row.result is None else None
-    position = None if row.actual is None else row.range.position(row.actual)
-    original, bet = (
-        ledger.columns[role][row.row] if role in ledger.columns else None
-        for role in ("original", "bet")
-    )
+    position = row.position
+    originals, bets = ledger.columns.get("original"), ledger.columns.get("bet")
     return Claim(
         nominal=row.nominal,
         low=row.range.low,
@@ -167,8 +165,8 @@ def _claim(ledger: Ledger, row: Stated, factor: float | None) -> Claim:
         corrected_low=corrected.low if corrected else None,
         corrected_high=corrected.high if corrected else None,
         count=row.weight,
-        original=original or None,
-        bet=bet or None,
+        original=originals[row.row] or None if originals else None,
+        bet=bets[row.row] or None if bets else None,
         forecaster=row.forecaster or None,
         claim=row.claim or None,
         row=origins[row.row] if (origins := ledger.origins) else row.row,

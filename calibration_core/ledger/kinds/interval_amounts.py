@@ -78,6 +78,7 @@ class _AmountReader:
         self._amount = cache(partial(parse_amount, decimal_comma=decimal_comma))
         self._range = cache(partial(parse_range, decimal_comma=decimal_comma))
         self._outcome = cache(parse_outcome)
+        self._unit = cache(lambda cell: unit_name(tidy(cell)))
 
     def is_void(self, cell: str) -> bool:
         return self._amount(cell) is None and self._outcome(cell) == "void"
@@ -102,12 +103,13 @@ class _AmountReader:
             raise _Unreadable(
                 f"{quoted(cells['actual'])} lacks the k, M or B that its range has", "actual"
             )
-        units = [amount.unit for amount in amounts.values() if amount] + [
-            unit_name(tidy(cells.get("unit", "")))
-        ]
-        unit, *others = list(filter(None, units)) or [""]
-        if other := next((other for other in others if not same_unit(unit, other)), None):
-            raise _Unreadable(f"it mixes the units {quoted(unit)} and {quoted(other)}")
+        units = [amount.unit for amount in amounts.values() if amount and amount.unit]
+        if typed_unit := self._unit(cells.get("unit", "")):
+            units.append(typed_unit)
+        unit = units[0] if units else ""
+        for other in units[1:]:
+            if not same_unit(unit, other):
+                raise _Unreadable(f"it mixes the units {quoted(unit)} and {quoted(other)}")
         values = {role: amount.value for role, amount in amounts.items() if amount}
         return {"floor": self._floor, **values, "unit": unit or None}
 
@@ -117,11 +119,12 @@ class _AmountReader:
         raise _Unreadable(f"{quoted(cell)} is not a range", "range")
 
     def _read_amount(self, role: str, cell: str) -> Amount | None:
-        amount = self._amount(cell)
+        if amount := self._amount(cell):
+            return amount
         is_open = role == "actual" and self._outcome(cell) in ("pending", "void")
         is_endless = role in ("low", "high") and (
             letters(cell) in ("inf", "infinity") or "∞" in cell[:3]
         )
-        if amount or is_open or is_endless or is_missing(cell):
-            return amount
+        if is_open or is_endless or is_missing(cell):
+            return None
         raise _Unreadable(f"{quoted(cell)} is not a number", role)
