@@ -5,15 +5,27 @@ import os
 import shutil
 import statistics
 import threading
+import time
+from collections.abc import Callable
+from functools import partial
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.ledgers import forecasts
+from benchmarks.ledgers import forecasts, ranges
 from calibration_core.publish.site.app import site_files
 from calibration_core.publish.site.server import make_server
 from calibration_core.publish.site.vendor import node_modules
+from calibration_core.session import Session
 
-REPEATS = 7
+REPEATS = 15
+WARM_UPS = 2
+LARGEST_TYPED = 200_000
+REGRADED: dict[str, tuple[Callable[..., str], int]] = {
+    "1,000 forecasts": (partial(forecasts, 1000), REPEATS),
+    "100,000 forecasts": (partial(forecasts, 100_000), REPEATS),
+    "100,000 distinct probabilities": (partial(forecasts, 100_000, is_distinct=True), 3),
+    "100,000 ranges": (partial(ranges, 100_000), 3),
+}
 PYODIDE_FILES = (
     "pyodide.mjs",
     "pyodide.asm.mjs",
@@ -80,10 +92,22 @@ def report_weight(browser: Browser, origin: str, files: dict[str, bytes]) -> Non
         f"Gzipped: {readable / 1e3:.0f} kB to read the demo, {sum(sizes.values()) / 1e6:.2f} "
         "MB in all"
     )
-    for rows in (1000, 100_000):
-        texts = (forecasts(rows, seed=seed) for seed in range(REPEATS + 2))
-        times = [page.evaluate(GRADE, [text, rows > 1000])[1] for text in texts][2:]
-        print(f"Warm, {rows:,} rows regraded and redrawn: {statistics.median(times):.0f} ms")
+    page.context.close()
+
+
+def report_regrading(browser: Browser, origin: str) -> None:
+    """Each ledger is new to the page. The baseline is the same request in CPython, undrawn."""
+    page = fresh_page(browser)
+    page.goto(origin)
+    for name, (make, repeats) in REGRADED.items():
+        times = []
+        for text in (make(seed=seed) for seed in range(repeats + WARM_UPS)):
+            in_page = page.evaluate(GRADE, [text, len(text) > LARGEST_TYPED])[1]
+            start = time.perf_counter()
+            Session().answer({"action": "grade", "text": text})
+            times.append((in_page, 1000 * (time.perf_counter() - start)))
+        ours, native = map(statistics.median, zip(*times[WARM_UPS:], strict=True))
+        print(f"Warm, {name}: regraded and redrawn in {ours:.0f} ms; CPython {native:.0f} ms")
 
 
 def main() -> None:
@@ -105,6 +129,7 @@ def main() -> None:
             f"{ours / bare:.2f}"
         )
         report_weight(browser, origin, files)
+        report_regrading(browser, origin)
         server.shutdown()
 
 

@@ -23,6 +23,17 @@ def forecasts(rows: int, *, is_distinct: bool = False, seed: int = 1) -> str:
     return "\n".join(lines) + "\n"
 
 
+def ranges(rows: int, *, seed: int = 1) -> str:
+    """Claim, the two ends of a 90% range, and the actual value."""
+    draw = Random(seed)
+    lines = ["claim,low,high,confidence,actual"]
+    for row in range(rows):
+        middle = draw.randint(20, 500)
+        low, high = middle - draw.randint(1, 9), middle + draw.randint(1, 30)
+        lines.append(f"Task {row},{low},{high},90%,{middle + draw.randint(-12, 35)}")
+    return "\n".join(lines) + "\n"
+
+
 def _zip_bomb(name: str) -> bytes:
     buffer = io.BytesIO()
     with (

@@ -76,7 +76,9 @@ def how_it_was_read(report: Report) -> list[Block]:
     facts = []
     if source.columns:
         roles = (
-            role if names == [role] else f"{role} ({listed(map(quoted, names))})"
+            role
+            if [name.lower() for name in names] == [role]
+            else f"{role} ({listed(map(quoted, names))})"
             for role, names in source.columns.items()
         )
         facts.append(f"Read as {source.format}. The columns used: {', '.join(roles)}.")

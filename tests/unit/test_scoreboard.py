@@ -108,3 +108,15 @@ def test_the_page_for_500_forecasters_stays_small():
     reply = Session().answer({"action": "grade", "text": club(500, 6)})
     assert reply["report"].count("&quot;forecaster&quot;") == 500
     assert sum(map(len, reply.values())) < 1_500_000
+
+
+def test_overlaid_curves_pool_small_bands_and_leave_nobody_out():
+    stated = [0.05] * 2 + [0.15] * 3 + [0.55] * 4 + [0.75] * 2 + [0.95] * 2
+    rows = [(name, q, p, int(q >= 4)) for name in "AB" for q, p in enumerate(stated)]
+    session = Session()
+    session.answer({"action": "grade", "text": csv_of(HEADER, rows)})
+    # The first two tenths: 0.55 / 5, with one hit. The other three: 5.6 / 8, all hits.
+    assert session.view.tables["curves"].rows[:2] == [
+        ("A", "11.0%", "20.0%", "5"),
+        ("A", "70.0%", "100.0%", "8"),
+    ]

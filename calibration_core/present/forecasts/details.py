@@ -45,7 +45,8 @@ _WHY = {
 def overview(report: ForecastReport) -> Section:
     sentences = []
     if span := report.period:
-        sentences.append(f"The scored ones date from {span.first} to {span.last}.")
+        until = f" to {span.last}" * (span.last != span.first)
+        sentences.append(f"The scored ones date from {span.first}{until}.")
     if report.domains:
         names = listed(f"{quoted(domain.name)} ({domain.n:,})" for domain in report.domains)
         sentences.append(f"They fall in {counted(len(report.domains), 'domain')}: {names}.")

@@ -2,7 +2,7 @@
 
 from calibration_core.grading.forecasts.buckets import SMALL_SAMPLE
 from calibration_core.grading.forecasts.report import ForecastReport
-from calibration_core.grading.forecasts.scoreboard import FEWEST_TO_RANK, SHRINKAGE, Standing
+from calibration_core.grading.forecasts.scoreboard import FEWEST_TO_RANK, SHRINKAGE, Point, Standing
 from calibration_core.present import plots
 from calibration_core.present.blocks import (
     Block,
@@ -21,6 +21,7 @@ from calibration_core.present.forecasts import curves, summary
 from calibration_core.wording import counted, figure, listed, p_value, percent, quoted
 
 _MOST_PLOTTED = 20
+_AMPLE_DOT = 20
 
 
 def top(report: ForecastReport) -> list[Block]:
@@ -37,13 +38,12 @@ def top(report: ForecastReport) -> list[Block]:
             overlaid_curves(report),
             "The leaders’ reliability curves. Their numbers are in a table.",
             f"{_only_first(drawn, report)}A calibrated forecaster follows the diagonal. "
-            f"Dots of under {SMALL_SAMPLE} forecasts are left out, unless there are no others.",
+            "Bands with few forecasts share a dot with their neighbours.",
             is_square=True,
         )
         views = [
-            Section("curves", "Curves", [overlay]),
+            Section("curves", "Curves", [overlay, _curve_table(report)]),
             Section("scores", "Brier scores", [_score_figure(report)]),
-            Section("table", "Table", [_curve_table(report)]),
         ]
         blocks.append(Tabs("curve", views, holds="all views"))
     return blocks
@@ -118,7 +118,7 @@ def headline(report: ForecastReport) -> Verdict:
 def overlaid_curves(report: ForecastReport) -> Plot:
     traces = [plots.diagonal()]
     for standing, colour, symbol in zip(_scored(report), plots.SERIES, plots.SYMBOLS, strict=False):
-        curve = [point for point in standing.curve if point.n >= SMALL_SAMPLE] or standing.curve
+        curve = _steady_curve(standing)
         tips = [
             plots.tooltip(
                 standing.name,
@@ -135,6 +135,24 @@ def overlaid_curves(report: ForecastReport) -> Plot:
         traces.append(trace | {"mode": "lines+markers", "line": joined, "showlegend": True})
     legend = {"x": 0.04, "y": 0.97, "bgcolor": "rgba(0,0,0,0)", "font": {"color": plots.INK}}
     return curves.square(traces, showlegend=True, legend=legend)
+
+
+def _steady_curve(standing: Standing) -> list[Point]:
+    """Neighbouring tenths pooled, since several curves of tiny dots are only a tangle."""
+    fewest = max(SMALL_SAMPLE, min(_AMPLE_DOT, standing.n // 4))
+    dots: list[Point] = []
+    for point in standing.curve:
+        dots.append(_pooled(dots.pop(), point) if dots and dots[-1].n < fewest else point)
+    if len(dots) > 1 and dots[-1].n < fewest:
+        dots[-2:] = [_pooled(*dots[-2:])]
+    return dots
+
+
+def _pooled(one: Point, other: Point) -> Point:
+    n = one.n + other.n
+    said = (one.mean_probability * one.n + other.mean_probability * other.n) / n
+    hits = round(one.observed_rate * one.n + other.observed_rate * other.n)
+    return Point(n, said, hits / n)
 
 
 def _scored(report: ForecastReport) -> list[Standing]:
@@ -156,18 +174,18 @@ def _ranking(report: ForecastReport) -> Table:
         "Rank": [Cell(str(s.rank or "none"), s.rank) for s in standings],
         "Group": [Cell(str(s.group or "none"), s.group) for s in standings],
         "Forecaster": [Cell(s.name, action=choose_forecaster(s.name)) for s in standings],
-        "Scored": [Cell(f"{s.n:,}", s.n) for s in standings],
         "Brier": numbers("brier", 3, signed=False),
         "95% interval": [
             Cell("–".join(figure(b, 2) for b in s.brier_interval or ())) for s in standings
         ],
-        "Skill": numbers("skill", 2, signed=True),
-        "Adjusted": numbers("effect", 3, signed=True),
-        "Relative": numbers("relative_brier", 3, signed=True),
         "Verdict": [
             Cell(name, tone=tone)
             for name, tone in (summary.VERDICT_NAMES[s.verdict] for s in standings)
         ],
+        "Scored": [Cell(f"{s.n:,}", s.n) for s in standings],
+        "Skill": numbers("skill", 2, signed=True),
+        "Adjusted": numbers("effect", 3, signed=True),
+        "Relative": numbers("relative_brier", 3, signed=True),
     }
     if not board or board.groups < 2:
         del columns["Group"]
@@ -222,7 +240,7 @@ def _curve_table(report: ForecastReport) -> Table:
             f"{point.n:,}",
         )
         for standing in _scored(report)[: len(plots.SERIES)]
-        for point in standing.curve
+        for point in _steady_curve(standing)
     ]
     return Table(
         "curves",
@@ -230,4 +248,5 @@ def _curve_table(report: ForecastReport) -> Table:
         ("Forecaster", "Said", "Happened", "Count"),
         rows,
         "lrrr",
+        is_aside=True,
     )
