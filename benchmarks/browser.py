@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import accumulate, islice
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
@@ -19,9 +20,8 @@ from calibration_core.session import Session
 
 REPEATS = 15
 WARM_UPS = 2
-LARGEST_TYPED = 200_000
-REGRADED: dict[str, tuple[Callable[..., str], int]] = {
-    "1,000 forecasts": (partial(forecasts, 1000), REPEATS),
+PAUSE_MS = 300  # for the last step’s painting and garbage collection to end
+DROPPED: dict[str, tuple[Callable[..., str], int]] = {
     "100,000 forecasts": (partial(forecasts, 100_000), REPEATS),
     "100,000 distinct probabilities": (partial(forecasts, 100_000, is_distinct=True), 3),
     "100,000 ranges": (partial(ranges, 100_000), 3),
@@ -39,16 +39,21 @@ import { loadPyodide } from "./pyodide.mjs";
 window.finishedAt = performance.now();
 </script>"""
 # Resolves once the report is ready, its chart is drawn and a frame has been painted.
-GRADE = """async ([text, asFile]) => {
+GRADE = """async ([text, how]) => {
   const start = performance.now();
-  const ready = new Promise((resolve) => new MutationObserver(() => {
-    if (document.querySelector("#report[data-state=ready]")) resolve();
+  const ready = new Promise((resolve) => new MutationObserver((_, observer) => {
+    if (!document.querySelector("#report[data-state=ready]")) return;
+    observer.disconnect();
+    resolve();
   }).observe(document.getElementById("report"), { attributes: true }));
   const box = document.getElementById("ledger");
-  if (asFile) {
+  if (how === "drop") {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([text], "ledger.csv"));
     box.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  } else if (how === "type") {
+    box.focus();
+    document.execCommand("insertText", false, text);
   } else {
     box.value = text;
     box.dispatchEvent(new Event("input"));
@@ -74,7 +79,7 @@ def cold_start(browser: Browser, origin: str) -> tuple[float, float]:
     page.context.close()
     page = fresh_page(browser)
     page.goto(origin, wait_until="domcontentloaded")
-    ours, _ = page.evaluate(GRADE, [forecasts(50), False])
+    ours, _ = page.evaluate(GRADE, [forecasts(50), "paste"])
     page.context.close()
     return bare / 1000, ours / 1000
 
@@ -85,7 +90,7 @@ def report_weight(browser: Browser, origin: str, files: dict[str, bytes]) -> Non
         "request", lambda request: asked.add(request.url.removeprefix(f"{origin}/") or "index.html")
     )
     page.goto(origin)
-    page.evaluate(GRADE, [forecasts(50), False])
+    page.evaluate(GRADE, [forecasts(50), "paste"])
     sizes = {name: len(gzip.compress(files[name])) for name in asked if name in files}
     readable = sum(size for name, size in sizes.items() if name.endswith((".html", ".css")))
     print(
@@ -96,18 +101,29 @@ def report_weight(browser: Browser, origin: str, files: dict[str, bytes]) -> Non
 
 
 def report_regrading(browser: Browser, origin: str) -> None:
-    """Each ledger is new to the page. The baseline is the same request in CPython, undrawn."""
+    """The baseline is the same request in CPython, with nothing drawn."""
     page = fresh_page(browser)
     page.goto(origin)
-    for name, (make, repeats) in REGRADED.items():
+
+    def measure(name: str, steps: list[tuple[str, str, str]]) -> None:
         times = []
-        for text in (make(seed=seed) for seed in range(repeats + WARM_UPS)):
-            in_page = page.evaluate(GRADE, [text, len(text) > LARGEST_TYPED])[1]
+        for text, how, whole in steps:
+            page.wait_for_timeout(PAUSE_MS)
             start = time.perf_counter()
-            Session().answer({"action": "grade", "text": text})
-            times.append((in_page, 1000 * (time.perf_counter() - start)))
+            Session().answer({"action": "grade", "text": whole})
+            native = 1000 * (time.perf_counter() - start)
+            times.append((page.evaluate(GRADE, [text, how])[1], native))
         ours, native = map(statistics.median, zip(*times[WARM_UPS:], strict=True))
         print(f"Warm, {name}: regraded and redrawn in {ours:.0f} ms; CPython {native:.0f} ms")
+
+    texts = [forecasts(1000, seed=seed) for seed in range(REPEATS + WARM_UPS)]
+    measure("1,000 forecasts pasted", [(text, "paste", text) for text in texts])
+    rows = forecasts(len(texts), seed=len(texts)).splitlines(keepends=True)[1:]
+    grown = islice(accumulate(rows, initial=texts[-1]), 1, None)
+    measure("a row typed after them", [(r, "type", t) for r, t in zip(rows, grown, strict=True)])
+    for name, (make, repeats) in DROPPED.items():
+        texts = [make(seed=seed) for seed in range(repeats + WARM_UPS)]
+        measure(name, [(text, "drop", text) for text in texts])
 
 
 def main() -> None:

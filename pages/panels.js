@@ -2,7 +2,24 @@
 import { canvasesIn, drawPlots } from "./plots.js";
 import { makeSortable } from "./sorting.js";
 
+// By panel, the HTML that it shows. Using any of its controls may change that, unseen by Python.
+const untouched = new Map();
+for (const type of ["click", "input", "change", "action"]) {
+  document.addEventListener(type, forgetTouched, { capture: true });
+}
+
+function forgetTouched({ target }) {
+  for (const panel of untouched.keys()) if (panel.contains(target)) untouched.delete(panel);
+}
+
+/** Most keystrokes leave the toolbar and the preview as they were, and controls are slow to make. */
+export function fillIfChanged(panel, html) {
+  if (untouched.get(panel) !== html) fill(panel, html);
+  untouched.set(panel, html);
+}
+
 export function fill(panel, html) {
+  forgetTouched({ target: panel });
   const ids = (selector) => [...panel.querySelectorAll(selector)].map((element) => element.id);
   const again = (id) => (id ? panel.querySelector(`#${CSS.escape(id)}`) : null);
   const tabs = ids('[role="tab"][data-chosen][aria-selected="true"]');

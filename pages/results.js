@@ -1,7 +1,7 @@
 // The right-hand side of the page: grades the newest input, and never shows a stale result.
 import { Cancelled, start } from "./engine.js";
 import { askAbout, grade } from "./grader.js";
-import { enliven, fill } from "./panels.js";
+import { enliven, fill, fillIfChanged } from "./panels.js";
 import { showBusy, showFailure, showIdle } from "./status.js";
 
 const byId = (id) => document.getElementById(id);
@@ -89,7 +89,8 @@ export async function askAboutReport(request, isWanted = () => true) {
 }
 
 function display(reply) {
-  for (const id of PANELS) fill(byId(id), reply[id] ?? "");
+  for (const id of ["toolbar", "understood"]) fillIfChanged(byId(id), reply[id] ?? "");
+  fill(report, reply.report ?? "");
   Object.assign(report.dataset, { state: reply.state, verdict: reply.verdict ?? "" });
   byId("announcer").textContent = report.querySelector(".verdict h2")?.textContent ?? "";
 }

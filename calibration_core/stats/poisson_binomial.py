@@ -115,7 +115,7 @@ def _convolve_binomials(groups: list[tuple[int, int]]) -> tuple[int, list[float]
     return first, [parts / _CERTAIN for (parts,) in iter_unpack(_SLOT_LAYOUT, slots)]
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=256)  # enough for a whole report, so that an edit redoes only its own tenth
 def _convolve_tenth(groups: tuple[tuple[int, int], ...]) -> _Packed:
     return reduce(_convolve, starmap(_binomial, groups))
 

@@ -174,3 +174,12 @@ def test_a_stored_draft_still_opens(page):
     page.evaluate("(draft) => localStorage.setItem('calibration-ledger:draft', draft)", stored)
     page.reload()
     expect(settled(page)).to_contain_text("0.0650")
+
+
+def test_rows_opened_from_a_count_go_when_the_ledger_changes(page):
+    rows = "claim,p,outcome\n" + "Rain,0.8,yes\n" * 5
+    paste(page, f"{rows}Snow,0.3,no\n")
+    press(page, "6 scored")
+    expect(page.locator("#understood .answer")).to_contain_text("Snow")
+    paste(page, f"{rows}Hail,0.3,no\n")  # the counts and the preview are as they were
+    expect(page.locator("#understood .answer")).to_be_empty()
