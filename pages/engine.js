@@ -1,9 +1,9 @@
 // The Python worker: starts it, queues requests for it, and replaces it when it dies.
 import "./no-database.js";
-import { asset, fetchBundle, fetchRuntime } from "./runtime.js";
+import { asset, fetchBundle, readRuntime, requestRuntime } from "./runtime.js";
 import { config } from "./settings.js";
 
-const RUNTIME_BYTES = 12.3e6;
+const RUNTIME_BYTES = 11.1e6;
 const SILENCE_MS = 30_000;
 
 /** Emits "status" with `{ status: "loading" | "ready" | "restarting" | "failed", progress, message }`.
@@ -110,18 +110,17 @@ async function boot(life) {
     announce(news);
   };
   queueMicrotask(heard);
-  const runtime = fetchRuntime(heard);
   async function deliver(port) {
     port.onmessage = ({ data: { failure, lock } }) => {
       if (failure) life.stop(new Error(failure));
       else navigator.locks.request(lock, () => life.stop(new Error("its worker was ended")));
     };
-    port.postMessage(await runtime);
+    port.postMessage(await readRuntime(heard));
     news.isUnderWay = true;
     heard();
   }
   try {
-    await Promise.all([runtime, spawn(life, (port) => deliver(port).catch(life.stop))]);
+    await Promise.all([requestRuntime(), spawn(life, (port) => deliver(port).catch(life.stop))]);
   } finally {
     clearTimeout(watchdog);
     watchdog = null;

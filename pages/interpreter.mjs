@@ -1,17 +1,21 @@
 // PyScript imports this in the worker, in place of pyodide.mjs.
 import "./no-database.js";
-import createPyodideModule from "../vendor/pyodide/pyodide.asm.mjs";
 import * as pyodide from "../vendor/pyodide/pyodide.mjs";
 import { lockFile } from "./settings.js";
 
 const folder = new URL("../vendor/pyodide/", import.meta.url).href;
 
-// The page has been downloading and compiling the big files since before this worker existed.
+// The page asked for the big files before this worker existed, and now compiles them.
 const channel = new MessageChannel();
 const delivered = new Promise((resolve) => {
   channel.port1.onmessage = ({ data }) => resolve(data);
 });
 postMessage({ calibrationRuntime: "wanted" }, [channel.port2]);
+
+// Meanwhile this one loads. A failure is reported when Pyodide comes to need it.
+const glue = import("../vendor/pyodide/pyodide.asm.mjs");
+glue.catch(() => {});
+const createPyodideModule = async (settings) => (await glue).default(settings);
 
 // A worker that is closed or killed says nothing. But its locks are released, which the page sees.
 const lock = `calibration-ledger worker ${Math.random()}`;

@@ -1,33 +1,54 @@
 // Fetches the runtime's files, reporting progress and failing plainly where Pyodide would hang.
 export const asset = (path) => new URL(`../${path}`, import.meta.url).href;
 
+const FILES = ["vendor/pyodide/pyodide.asm.wasm", "python/start.gz"];
+let responses;
 let runtime;
 
+/** Starts the downloads. Reading them keeps the page busy, which would hold up a new worker. */
+export function requestRuntime() {
+  responses ??= Promise.all(FILES.map(request)).catch(startOver);
+  return responses;
+}
+
 /** Once compiled, the runtime is kept, so that a restart downloads nothing. */
-export function fetchRuntime(onBytes) {
-  runtime ??= Promise.all([compile(onBytes), fetchBundle("start", onBytes)]).then(
-    ([module, library]) => ({ module, library }),
-    (error) => {
-      runtime = null;
-      throw error;
-    },
-  );
+export function readRuntime(onBytes) {
+  runtime ??= requestRuntime()
+    .then(async ([wasm, start]) => {
+      // A download that breaks off fails its other reader too, which says so.
+      for (const response of [wasm, start]) count(response.clone(), onBytes).catch(() => {});
+      const [module, library] = await Promise.all([compile(wasm), unpack(start)]);
+      return { module, library };
+    })
+    .catch(startOver);
   return runtime;
 }
 
-/** Python modules, for `startup/bundles.py`. Some hosts undo the gzip on the way, and some do not. */
-export async function fetchBundle(name, onBytes) {
-  const packed = await (await fetchCounted(`python/${name}.gz`, onBytes)).arrayBuffer();
-  const bytes = new Uint8Array(packed);
+/** Python modules, for `startup/bundles.py`. */
+export const fetchBundle = (name) => request(`python/${name}.gz`).then(unpack);
+
+function startOver(error) {
+  [responses, runtime] = [];
+  throw error;
+}
+
+async function request(path) {
+  const response = await fetch(asset(path)).catch(() => null);
+  if (!response?.ok) throw new Error(`${path.split("/").pop()} could not be fetched`);
+  return response;
+}
+
+/** Some hosts undo the gzip on the way, and some do not. */
+async function unpack(response) {
+  const bytes = new Uint8Array(await response.arrayBuffer());
   if (bytes[0] !== 0x1f) return bytes;
-  const stream = new Response(packed).body.pipeThrough(new DecompressionStream("gzip"));
+  const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
-async function compile(onBytes) {
+async function compile(response) {
   if (typeof WebAssembly === "undefined")
     throw new Error("this browser has WebAssembly turned off");
-  const response = await fetchCounted("vendor/pyodide/pyodide.asm.wasm", onBytes);
   // Some hosts do not know the type that streaming insists on. With the others, the browser can
   // keep the compiled code for the next visit, if it is given the response untouched.
   const headers = { "Content-Type": "application/wasm" };
@@ -38,15 +59,8 @@ async function compile(onBytes) {
   });
 }
 
-async function fetchCounted(path, onBytes) {
-  const response = await fetch(asset(path)).catch(() => null);
-  if (!response?.ok) throw new Error(`${path.split("/").pop()} could not be fetched`);
-  // A download that breaks off fails its other reader too, which says so.
-  if (onBytes) count(response.clone().body.getReader(), onBytes).catch(() => {});
-  return response;
-}
-
-async function count(reader, onBytes) {
+async function count(response, onBytes) {
+  const reader = response.body.getReader();
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read())
     onBytes(chunk.value.length);
 }
