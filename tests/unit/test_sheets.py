@@ -32,6 +32,16 @@ def test_an_email_address_never_stands_in_for_a_name():
     assert ledger.columns["forecaster"] == ["Line 2", "Line 2"]
 
 
+def test_a_column_of_notes_is_not_a_question():
+    text = "Name,Q1,Q2,Notes\nA,80%,30%,Sent late\nOutcome,yes,no,Checked in June"
+    assert pairs_of(text) == [(0.8, 1), (0.3, 0)]
+
+
+def test_responses_with_no_outcomes_are_told_how_to_add_them():
+    with pytest.raises(cc.LedgerError, match="add a row of outcomes"):
+        cc.read_ledger("Name,Q1,Q2\nA,80%,30%\nB,60%,10%")
+
+
 def test_a_claim_called_result_is_only_a_claim():
     assert pairs_of("claim,p,y\nRain,0.8,0\nResult,1,0") == [(0.8, 0), (1, 0)]
 

@@ -2,6 +2,7 @@
 
 from calibration_core.ledger import headers
 from calibration_core.ledger.candidates import probability_candidates
+from calibration_core.ledger.cells.outcomes import parse_outcome
 from calibration_core.ledger.exports.builder import ExportBuilder
 from calibration_core.ledger.formats.layout import HEAD_ROWS, answer_key_label, is_probability
 from calibration_core.ledger.roles import holds_dates
@@ -64,6 +65,8 @@ def _answer_key(table: Table) -> int | None:
 def _is_question(column: Column, outcome: str) -> bool:
     if not column.has_header or headers.is_only(column.words, _SCORES):
         return False
-    # An open question has no outcome yet, and its wording may hold any word at all.
+    if outcome.strip() and parse_outcome(outcome):
+        return True
+    # With no known outcome, its cells have to tell. A question's wording may hold any word at all.
     is_worded = len(column.words) > 2 and column.mostly(is_probability)
-    return bool(outcome.strip() or is_worded or probability_candidates([column]))
+    return is_worded or bool(probability_candidates([column]))

@@ -139,6 +139,8 @@ def _find_probability(roles: Roles, options: Options, reading: Reading) -> list[
         or len({column.mostly(lambda cell: not cell.strip()[0].isalpha()) for column in found}) > 1
     ):
         cause = f"{names} could each be the probability. Which one is it?"
+        if not roles.get("outcome") and all(column.has_header for column in found):
+            cause += " If each is a question, add a row of outcomes that starts with “Outcome”."
         raise column_question(cause, "probability", found, *or_each)
     if flags := [c for c in roles.free if not is_named and candidates.is_all_or_nothing(c)]:
         unused = listed(quoted(column.name) for column in flags)

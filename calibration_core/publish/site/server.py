@@ -41,8 +41,11 @@ def make_server(files: Mapping[str, bytes], port: int) -> ThreadingHTTPServer:
             return files[name]
 
         def do_GET(self) -> None:
+            self.wfile.write(self.do_HEAD())
+
+        def handle(self) -> None:
             with suppress(ConnectionError):  # the tab was closed
-                self.wfile.write(self.do_HEAD())
+                super().handle()
 
         def log_message(self, *_: object, **__: object) -> None:
             """One line for each file would bury the address."""
