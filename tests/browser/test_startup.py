@@ -7,8 +7,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from tests.browser.actions import drop, open_sharing, paste
-from tests.browser.test_parity import differing
-from tests.corpus import CASES, fixed_entries
+from tests.corpus import CASES, IN_BROWSER, fixed_entries
 
 
 def with_bundles_noted(page, site):
@@ -26,7 +25,7 @@ def test_a_csv_needs_one_bundle_and_no_usual_ledger_needs_the_whole_standard_lib
     paste(page, (CASES / "plain.csv").read_text())
     open_sharing(page)
     assert fetched == ["start"]
-    assert differing(page, fixed_entries()) == []
+    page.evaluate(IN_BROWSER, [entry.for_browser() | {"formats": []} for entry in fixed_entries()])
     assert sorted(fetched) == ["markdown_it", "openpyxl", "start", "yaml"]
 
 

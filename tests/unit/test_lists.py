@@ -61,6 +61,11 @@ SETTLED_BY_THE_REST = {
         ("C v D: loss", 0.4, None),
     ],
     "- Rain: TRUE (55%)\n- Snow: FALSE (30%)": [("Rain", 0.55, 1), ("Snow", 0.3, 0)],
+    "- WIN: A v B (55%) ❌\n- DRAW: C v D (40%)": [
+        ("WIN: A v B", 0.55, 0),
+        ("DRAW: C v D", 0.4, None),
+    ],
+    "- TRUE: Rain (55%)\n- FALSE: Snow (30%)": [("Rain", 0.55, 1), ("Snow", 0.3, 0)],
     "- 80% Rain: 1\n- 30% Snow: 0": [("Rain", 0.8, 1), ("Snow", 0.3, 0)],
     "- Rain: 80% [1]\n- Snow: 30% [2]": [("Rain", 0.8, None), ("Snow", 0.3, None)],
     "- Rain: 80% [1]\n- Snow: 30% [0]": [("Rain", 0.8, 1), ("Snow", 0.3, 0)],
@@ -83,6 +88,12 @@ def test_a_word_before_the_probability_is_reported_however_it_was_read():
     assert warnings("- A v B: win (55%) ❌\n- C v D: loss (40%)") == [
         "The word before the probability was read as part of the claim: line 2."
     ]
+
+
+def test_where_formatting_gives_the_outcomes_a_word_before_the_probability_does_not():
+    text = "- **A v B: loss (55%)**\n- C v D: win (40%)"
+    rows = rows_of(text, marks={"bold": "yes", "plain": "no"})
+    assert rows == [("A v B: loss", 0.55, 1), ("C v D: win", 0.4, 0)]
 
 
 def test_an_unknown_word_in_the_outcomes_place_is_not_passed_over():

@@ -49,7 +49,7 @@ Doubt = Literal["word before", "number", "fraction"]
 @dataclass(frozen=True)
 class Item:
     """`remark` is what stands where an outcome could, but is not a known one.
-    `separator` is what parts it, or the outcome, from the end of the claim.
+    `separator` parts either of them from the end of a claim that follows its probability.
 
     `apartness` is 2 for a probability set off by punctuation or style, 1 for one that opens the
     line, and 0 for one that merely ends it. `probability` holds every contender if they tie.
@@ -164,13 +164,13 @@ def _around(
     for word in (rest, parts[0]):
         if is_outcome(word):
             return _Parts(claim, word)
-    shorter, _, last = _split_last(claim)
-    is_word = len(last) > 1 and not last[0].isdigit()
-    if is_word and is_outcome(last) and "word before" not in ruled_out:
-        return _Parts(shorter, last, rest, doubt="word before")
-    first, *others = _BREAK.split(claim, maxsplit=1)
-    if others and len(first) > 1 and first.isupper() and is_outcome(first):
-        return _Parts(others[0].strip(), first, rest)
+    if "word before" not in ruled_out:
+        shorter, _, last = _split_last(claim)
+        if len(last) > 1 and not last[0].isdigit() and is_outcome(last):
+            return _Parts(shorter, last, rest, doubt="word before")
+        first, *others = _BREAK.split(claim, maxsplit=1)
+        if others and len(first) > 1 and first.isupper() and is_outcome(first):
+            return _Parts(others[0].strip(), first, rest, doubt="word before")
     return _Parts(claim, "", rest)
 
 

@@ -112,14 +112,14 @@ def _settle_doubts(entries: list[_Entry], is_outcome: Callable[[str], bool]) -> 
 
 def _not_borne_out(items: list[Item]) -> set[Doubt]:
     def shows_outcome_otherwise(item: Item) -> bool:
-        if "word before" in item.doubts:
-            return bool(item.tick_box) or item.outcome[0] in SYMBOLS or item.style == "strike"
-        return bool(item.tick_box or item.outcome) or item.style == "strike"
+        is_shown = item.outcome[0] in SYMBOLS if "word before" in item.doubts else item.outcome
+        return bool(is_shown or item.tick_box)
 
+    is_formatted = len({item.style for item in items}) > 1
     resolved = [item for item in items if item.outcome or item.tick_box or item.style != "plain"]
     numbers = sum(item.outcome[:1].isdigit() for item in items)
     holds: dict[Doubt, bool] = {
-        "word before": not any(map(shows_outcome_otherwise, items)),
+        "word before": not is_formatted and not any(map(shows_outcome_otherwise, items)),
         "number": numbers >= min(len(items), max(2, len(resolved) / 2)),
         "fraction": all("fraction" in item.doubts for item in items)
         or any(not PERCENTAGE.match(i.probability) and "fraction" not in i.doubts for i in items),
