@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from calibration_core.grading.intervals.levels import FEWEST_RANGES, Level
+from calibration_core.grading.intervals.ranges import Range, readable
 from calibration_core.grading.intervals.report import Claim, IntervalReport, telling_level
 from calibration_core.grading.source import Lazy
 from calibration_core.present import accounting, interval_figures
@@ -280,14 +281,12 @@ def _testable(claim: Claim) -> Cell:
 
 
 def _correction(claim: Claim) -> str:
-    """To two significant digits of its half-width: the factor is only an estimate."""
-    low, high = claim.corrected_low, claim.corrected_high
-    known = [x for x in (low, high, claim.estimate) if x is not None]
-    if known and (reach := max(known) / 2 - min(known) / 2):
-        places = 1 - int(f"{reach:e}".partition("e")[2])
-        low, high = (None if x is None else round(x, places) for x in (low, high))
-    is_open = claim.estimate is None and None in (claim.low, claim.high)
-    return span(low, high, claim.unit) or ("needs an estimate" if is_open else "no factor yet")
+    centre = Range(claim.low, claim.high, claim.estimate).centre
+    if centre is None or (claim.corrected_low is None and claim.corrected_high is None):
+        is_open = claim.estimate is None and None in (claim.low, claim.high)
+        return "needs an estimate" if is_open else "no factor yet"
+    shown = readable(Range(claim.corrected_low, claim.corrected_high, floor=claim.floor), centre)
+    return span(shown.low, shown.high, claim.unit)
 
 
 _RESOLVED: list[_Column] = [

@@ -206,3 +206,10 @@ def test_a_corrected_range_is_shown_to_a_sensible_precision():
     rows = [(9, 11, 0.9, 12.375)] * 9 + [(7.5, 12.5, 0.9, "")]
     page = Session().answer({"action": "grade", "text": csv_of(HEADER, rows)})["report"]
     assert ">4.1 to 15.9<" in page
+
+
+def test_a_corrected_range_is_never_rounded_through_its_floor():
+    # 500 ± 400 becomes 500 ± 950, which the floor clips. Its bounds are shown in tens.
+    rows = [(9, 11, 0.9, 12.375)] * 9 + [(100, 900, 0.9, "")]
+    request = {"action": "grade", "text": csv_of(HEADER, rows), "options": {"floor": 3}}
+    assert ">3 to 1,450<" in Session().answer(request)["report"]

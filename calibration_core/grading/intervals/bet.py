@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from calibration_core.grading.intervals.ranges import Range
+from calibration_core.grading.intervals.ranges import Range, readable
 from calibration_core.ledger.cells.probability import parse_percentage
 from calibration_core.ledger.cells.quantities import parse_amount
 from calibration_core.ledger.errors import LedgerError
@@ -44,7 +44,7 @@ class Bet:
     @property
     def offered(self) -> Range:
         wider = self.base.widened(self.factor, self._anchor)
-        return _readable(wider, self._anchor) if wider and self.factor != 1 else self.base
+        return readable(wider, self._anchor) if wider and self.factor != 1 else self.base
 
     @property
     def has_lost_estimate(self) -> bool:
@@ -92,7 +92,7 @@ class Bet:
         if choice in ("wheel", "range"):
             return self._bisected(is_too_narrow=choice == "wheel")
         if choice in ("stretch_low", "stretch_high"):
-            wider = _readable(
+            wider = readable(
                 self.offered.widened(TAIL_STRETCH, self._anchor) or self.offered, self._anchor
             )
             low, high = (wider, self.offered) if choice == "stretch_low" else (self.offered, wider)
@@ -162,16 +162,3 @@ def _number(answer: Answer, name: str) -> float | None:
     if (amount := parse_amount(typed)) is None:
         raise LedgerError(f"{quoted(typed)} is not a number.")
     return amount.value
-
-
-def _readable(found: Range, anchor: float) -> Range:
-    """Bounds to two digits of the range's reach: nobody has a feeling about 7.3787."""
-    reach = max(abs(bound - anchor) for bound in (found.low, found.high) if bound is not None)
-    places = 1 - int(f"{reach:e}".partition("e")[2])
-
-    def rounded(bound: float | None) -> float | None:
-        if bound is None or bound in (found.floor, anchor):
-            return bound
-        return max(round(bound, places) + 0.0, -math.inf if found.floor is None else found.floor)
-
-    return replace(found, low=rounded(found.low), high=rounded(found.high))

@@ -1,7 +1,7 @@
 """One stated range, and the arithmetic on it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 
@@ -79,6 +79,19 @@ class Range:
         return (
             self.high - self.low + 2 / (1 - nominal) * max(0, self.low - value, value - self.high)
         )
+
+
+def readable(found: Range, anchor: float) -> Range:
+    """Bounds to two digits of the range's reach: nobody has a feeling about 7.3787."""
+    reach = max(abs(bound - anchor) for bound in (found.low, found.high) if bound is not None)
+    places = 1 - int(f"{reach:e}".partition("e")[2])
+
+    def rounded(bound: float | None) -> float | None:
+        if bound is None or bound in (found.floor, anchor):
+            return bound
+        return max(round(bound, places) + 0.0, -math.inf if found.floor is None else found.floor)
+
+    return replace(found, low=rounded(found.low), high=rounded(found.high))
 
 
 class Stated(NamedTuple):
