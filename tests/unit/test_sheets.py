@@ -32,6 +32,11 @@ def test_an_email_address_never_stands_in_for_a_name():
     assert ledger.columns["forecaster"] == ["Line 2", "Line 2"]
 
 
+def test_nor_does_one_that_a_single_person_typed_as_their_name():
+    text = "Name,Q1,Q2\nA,80%,\n@b,70%,\nc@example.com,60%,30%\nOutcome,yes,no"
+    assert cc.read_ledger(text).columns["forecaster"] == ["A", "@b", "Line 4", "Line 4"]
+
+
 def test_a_column_of_notes_is_not_a_question():
     text = "Name,Q1,Q2,Notes\nA,80%,30%,Sent late\nOutcome,yes,no,Checked in June"
     assert pairs_of(text) == [(0.8, 1), (0.3, 0)]

@@ -27,7 +27,7 @@ def from_table(table: Table) -> Table | None:
     others = [column for column in answers.columns if column not in questions]
     made = next((c for c in others if c.words & headers.DATE and holds_dates(c)), None)
     named = [c for c in others if c.words & _NAMES] + [labelled] * (labelled is not made)
-    names = next((c for c in named if not c.mostly(lambda cell: "@" in cell.strip()[1:])), None)
+    names = next((c for c in named if not c.mostly(_is_email)), None)
     sheet = ExportBuilder(f"{table.format} with a row for each forecaster", scale=None)
     sheet.notes += [*table.notes, Note(f"Line {table.lines[key]} gives the outcomes.")]
     if unused := [quoted(c.name) for c in others if c not in (names, made) and not c.is_empty]:
@@ -36,13 +36,14 @@ def from_table(table: Table) -> Table | None:
         if row in answers.broken:
             sheet.reject(line, answers.broken[row].reason)
             continue
+        name = names.cells[row].strip() if names else ""
         for question in questions:
             if not is_missing(question.cells[row]):
                 sheet.add(
                     line,
                     claim=question.name,
                     question=question.name,
-                    forecaster=(names.cells[row].strip() if names else "") or f"Line {line}",
+                    forecaster=name if name and not _is_email(name) else f"Line {line}",
                     probability=question.cells[row],
                     outcome=outcomes[question],
                     made=made.cells[row] if made else "",
@@ -52,7 +53,7 @@ def from_table(table: Table) -> Table | None:
 
 def _answer_key(table: Table) -> int | None:
     """The one row of outcomes, near the top or the bottom of a table that has no column of them."""
-    if not table.has_header or table.is_normalised or table.format.endswith(("list", "export")):
+    if not table.has_header or table.is_normalised:
         return None
     if any(headers.is_only(column.words, _LEDGER_COLUMNS) for column in table.columns):
         return None
@@ -60,6 +61,10 @@ def _answer_key(table: Table) -> int | None:
     near_an_end = sorted({*rows[:HEAD_ROWS], *rows[-HEAD_ROWS:]})
     keys = [row for row in near_an_end if answer_key_label(table.row(row)) is not None]
     return keys[0] if len(keys) == 1 else None
+
+
+def _is_email(cell: str) -> bool:
+    return "@" in cell.strip()[1:]  # a handle starts with one
 
 
 def _is_question(column: Column, outcome: str) -> bool:
