@@ -1,6 +1,6 @@
 """Regular expressions that are compiled on first use.
 
-Compiling them all is a quarter of the package's import time in the browser, and a ledger needs few.
+A ledger needs few of them, and compiling them all would slow every start.
 """
 
 import re

@@ -4,7 +4,7 @@ import { makeSortable } from "./sorting.js";
 
 // By panel, the HTML that it shows. Using any of its controls may change that, unseen by Python.
 const untouched = new Map();
-for (const type of ["click", "input", "change", "action"]) {
+for (const type of ["click", "input", "change"]) {
   document.addEventListener(type, forgetTouched, { capture: true });
 }
 

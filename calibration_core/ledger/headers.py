@@ -49,7 +49,7 @@ CLAIM = vocabulary("""claim claims statement hypothesis proposition aussage beha
     afirmacion affermazione stelling""")
 QUESTION = vocabulary("question questions frage pregunta domanda pergunta vraag")
 MAYBE_CLAIM = PREDICTION | vocabulary("""title description event text item what task prompt market
-    thesis     ereignis evenement evento enonce""")
+    thesis ereignis evenement evento enonce""")
 FORECASTER = vocabulary("""forecaster forecasters predictor player who analyst owner participant
     person pundit prognostiker spieler""")
 MAYBE_FORECASTER = vocabulary("name user username author member model expert by")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from calibration_core.ledger.cells.text import LONGEST_VALUE, plain
+from calibration_core.ledger.cells.text import LONGEST_VALUE, is_plain_number, plain
 from calibration_core.regexes import regex
 
 WORDS = {
@@ -47,7 +47,7 @@ def parse_probability(cell: str, words: Mapping[str, float] = WORDS) -> Stated |
     >>> [parse_probability(cell).value for cell in ("0,8", "0.5%", "1 in 20", "1:19", "Toss-up")]
     [0.8, 0.005, 0.05, 0.05, 0.5]
     """
-    if len(cell) <= LONGEST_VALUE and cell.isascii() and cell.replace(".", "", 1).isdigit():
+    if is_plain_number(cell):
         return Stated("bare", float(cell))
     text = plain(cell[: 4 * LONGEST_VALUE])
     if len(text) > LONGEST_VALUE:

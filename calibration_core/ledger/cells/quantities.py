@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from calibration_core.ledger.cells.text import LONGEST_VALUE
+from calibration_core.ledger.cells.text import LONGEST_VALUE, is_plain_number
 from calibration_core.regexes import regex
 
 _AMOUNT = regex(
@@ -83,8 +83,7 @@ def parse_amount(cell: str, *, decimal_comma: bool = False) -> Amount | None:
     >>> [parse_amount(cell)[:2] for cell in ("$1.2M", "1,500", "-2 °C", "3 wks")]
     [(1200000.0, '$'), (1500.0, ''), (-2.0, '°C'), (3.0, 'weeks')]
     """
-    is_plain = len(cell) <= LONGEST_VALUE and cell.isascii() and cell.replace(".", "", 1).isdigit()
-    if is_plain and not decimal_comma and cell[-1] != ".":
+    if is_plain_number(cell) and not decimal_comma and cell[-1] != ".":
         return Amount(float(cell))
     text = _ordinary(cell)
     if negative := _ACCOUNTING_NEGATIVE.fullmatch(text):

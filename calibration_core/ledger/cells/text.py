@@ -25,6 +25,11 @@ def plain(cell: str) -> str:
     return " ".join(cell.casefold().split())
 
 
+def is_plain_number(cell: str) -> bool:
+    """Digits with at most one point, as most cells are. `float` reads them with no pattern."""
+    return len(cell) <= LONGEST_VALUE and cell.isascii() and cell.replace(".", "", 1).isdigit()
+
+
 def unaccented(text: str) -> str:
     if text.isascii():
         return text

@@ -30,8 +30,8 @@ _REHEARSAL_DAY = "2026-01-01"
 def python_files() -> dict[str, bytes]:
     packages = {
         "calibration_core": _own_sources(),
-        "startup": _python_in(ROOT / "pages/startup", ""),
-        "pyscript": _python_in(node_modules() / "@pyscript/core/src/stdlib/pyscript", "pyscript/"),
+        "startup": _sources_in(ROOT / "pages/startup", ""),
+        "pyscript": _sources_in(node_modules() / "@pyscript/core/src/stdlib/pyscript", "pyscript/"),
     }
     for name, parts in LIBRARIES.items():
         packages[name] = {path: data for part in parts for path, data in _sources_of(part).items()}
@@ -89,12 +89,10 @@ def _compile(sources: Mapping[str, bytes], folder: Path) -> None:
 
 
 def _own_sources() -> dict[str, bytes]:
-    paths = {path.relative_to(PACKAGE).as_posix(): path for path in PACKAGE.rglob("*")}
-    return {
-        f"{PACKAGE.name}/{name}": path.read_bytes()
-        for name, path in paths.items()
-        if path.suffix in (".py", ".css") and not name.startswith(_NOT_FOR_BROWSERS)
-    }
+    prefix = f"{PACKAGE.name}/"
+    left_out = tuple(prefix + name for name in _NOT_FOR_BROWSERS)
+    found = _sources_in(PACKAGE, prefix)
+    return {name: data for name, data in found.items() if not name.startswith(left_out)}
 
 
 def _sources_of(package: str) -> dict[str, bytes]:
@@ -102,13 +100,14 @@ def _sources_of(package: str) -> dict[str, bytes]:
     spec = util.find_spec(package)
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError(package)
-    return _python_in(Path(spec.origin).parent, f"{package}/")
+    return _sources_in(Path(spec.origin).parent, f"{package}/")
 
 
-def _python_in(folder: Path, prefix: str) -> dict[str, bytes]:
+def _sources_in(folder: Path, prefix: str) -> dict[str, bytes]:
     return {
         prefix + path.relative_to(folder).as_posix(): path.read_bytes()
-        for path in folder.rglob("*.py")
+        for path in folder.rglob("*")
+        if path.suffix in (".py", ".css")
     }
 
 
