@@ -158,3 +158,21 @@ def in_full(value: float | None) -> str:
     ('8', '-0.125', '')
     """
     return "" if value is None else repr(value).removesuffix(".0")
+
+
+def ordinal(number: int) -> str:
+    """
+    >>> ordinal(1), ordinal(12), ordinal(23)
+    ('1st', '12th', '23rd')
+    """
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number:,}{'th' if number % 100 in (11, 12, 13) else ending}"
+
+
+def month_name(month: int) -> str:
+    """In English, whatever the locale.
+
+    >>> month_name(1), month_name(12)
+    ('Jan', 'Dec')
+    """
+    return "JanFebMarAprMayJunJulAugSepOctNovDec"[3 * month - 3 : 3 * month]

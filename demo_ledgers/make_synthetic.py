@@ -25,6 +25,14 @@ INVESTOR_CLAIMS = {
     "rates": ("Central bank {} holds its rate", "Country {}’s bond yield rises"),
     "commodities": ("Metal {} closes higher", "Crop {} closes lower"),
 }
+CLUB = {
+    "the ferry": ("run every day", "raise its fares", "add a night sailing", "get a new pier"),
+    "the library": ("open on Sundays", "lend 50000 books", "get a café", "close for repairs"),
+    "the choir": ("sell out the hall", "win the county cup", "reach 60 members", "go on tour"),
+    "the river": ("flood the meadow", "pass its water test", "get a footbridge", "host a regatta"),
+    "the market": ("move indoors", "reach 40 stalls", "open at night", "ban plastic bags"),
+    "the town team": ("be promoted", "change its coach", "win the derby", "build a new stand"),
+}
 TASKS = ("Search", "Billing", "Sign-in", "Export", "Import", "Alerts", "Reports", "Onboarding")
 CHANGES = ("A shorter sign-up", "A free trial", "Weekly digests", "Saved searches", "Annual plans")
 METRICS = ("activation", "retention", "conversion", "referrals")
@@ -139,10 +147,43 @@ def matches() -> Iterator[Sequence[object]]:
         yield day, f"Team {home}", f"Team {away}", *chances, result if number < 240 else ""
 
 
+def contest() -> Iterator[Sequence[object]]:
+    """A form's responses: twelve people, some of whom answer again, and one who comes too late."""
+    random = Random(7)
+    questions = [f"Will {subject} {deed}?" for subject, deeds in CLUB.items() for deed in deeds]
+    random.shuffle(questions)
+    odds = [random.gauss(0, 1.5) for _ in questions]
+    closes = [date(2026, 1, 31) + timedelta(91 * (at // 6)) for at in range(len(questions))]
+    yield "Timestamp", "Name", *questions
+
+    def response(day: date, name: str, noise: float) -> Sequence[object]:
+        views = (1 / (1 + math.exp(-each - random.gauss(0, noise))) for each in odds)
+        answers = [min(95, max(5, 5 * round(20 * view))) for view in views]
+        sent = f"{day} {random.randrange(8, 23):02}:{random.randrange(60):02}"
+        return sent, f"Forecaster {name}", *(a if random.random() > 0.05 else "" for a in answers)
+
+    noises = {name: random.uniform(0.3, 2.2) for name in "ABCDEFGHIJKL"}
+    for day, (name, noise) in enumerate(noises.items()):
+        yield response(date(2026, 1, 5) + timedelta(2 * day), name, noise)
+    yield response(date(2026, 1, 30), "C", noises["C"])
+    yield response(date(2026, 3, 2), "M", 0.5)
+    resolved = [day + timedelta(14 * (1 + at % 6)) for at, day in enumerate(closes)]
+    known = [day <= date(2026, 10, 1) for day in resolved]
+    happened = ["yes" if random.random() < 1 / (1 + math.exp(-each)) else "no" for each in odds]
+    yield "Closes", "", *closes
+    for label, cells in (("Resolved", resolved), ("Outcome", happened)):
+        yield (
+            label,
+            "",
+            *(cell if is_known else "" for cell, is_known in zip(cells, known, strict=True)),
+        )
+
+
 def ledgers() -> dict[str, str]:
     tables = {
         "coach.csv": coach,
         "investor.csv": investor,
+        "contest.csv": contest,
         "matches.csv": matches,
         "estimates.csv": estimates,
         "hypotheses.csv": hypotheses,

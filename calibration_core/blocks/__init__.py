@@ -132,7 +132,7 @@ class Bullets:
 
 @dataclass(frozen=True)
 class Prompt:
-    """In the page only: a box, or a `slider` with two ends, whose value Python answers."""
+    """In the page only: a box, a `slider` with two ends or a `menu`, whose value Python answers."""
 
     action: Mapping[str, object]
     label: str
@@ -140,6 +140,7 @@ class Prompt:
     placeholder: str = ""
     slider: tuple[int, int] | None = None
     answer: Sequence["Block"] = ()
+    menu: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

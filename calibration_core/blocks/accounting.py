@@ -29,7 +29,7 @@ _FATE_CAPTIONS: dict[Fate, str] = {
     "superseded": "Superseded by another version",
 }
 _LISTED_ROLES = ("file", "forecaster", "claim")
-_UNLISTED_ROLES = ("domain", "made", "due", "resolved", "question", "private")
+_UNLISTED_ROLES = ("domain", "made", "due", "resolved", "closes", "question", "private")
 _LONGEST_CELL = 300
 _REASONS_SHOWN, _REASONS_SEEN = 2, 200
 
@@ -184,10 +184,10 @@ def left_out_of_predictions(report: AnyReport) -> list[Section]:
     return [Section("left-out", "Left out", blocks)] if blocks else []
 
 
-def left_out_section(report: AnyReport, *lead: Block) -> Section:
+def left_out_section(report: AnyReport, *lead: Block, without: Sequence[Fate] = ()) -> Section:
     blocks = list(lead)
     for fate, caption in _FATE_CAPTIONS.items():
-        if rows := report.source.left_out[fate]:
+        if fate not in without and (rows := report.source.left_out[fate]):
             title = f"{caption} ({getattr(report.rows, fate):,})"
             blocks.append(_left_out_table(report, fate, title, rows))
     return Section(

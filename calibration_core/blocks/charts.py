@@ -106,6 +106,7 @@ class Dots(NamedTuple):
     whiskers: Whiskers | None = None
     actions: Sequence[Mapping[str, object]] | None = None
     is_joined: bool = False
+    line_width: float = 1.5
 
 
 Series = Line | Area | Bars | Dots
@@ -128,7 +129,10 @@ class Margin(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """A `legend` lists the bars and the dots. Without a `height`, the figure's shape sets it."""
+    """A `legend` lists the bars and the dots. In HTML it is text above the chart, which can wrap.
+
+    Without a `height`, the figure's shape sets it.
+    """
 
     series: Sequence[Series]
     x: Axis

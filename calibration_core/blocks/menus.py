@@ -17,4 +17,4 @@ def toolbar_with_rivals(ledger: AnyLedger) -> Toolbar:
         if ledger.wanted_reference == usual:  # The menu has to be able to undo that choice.
             rivals, usual = [usual, *rivals], "Detect"
     menus = [Menu("Reference to beat", "reference", rivals, usual)] if rivals else []
-    return Toolbar(offers_as_of=ledger.dates.due is not None, menus=menus)
+    return Toolbar(offers_as_of=ledger.dates.has_deadlines, menus=menus)

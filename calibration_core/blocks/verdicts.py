@@ -94,6 +94,12 @@ def _leads_with_its_count(report: AnyJudgedReport) -> bool:
 
 def cautions(report: AnyJudgedReport) -> list[Block]:
     found: list[Block] = []
+    if report.ledger.is_averaged and report.rows.scored:
+        text = (
+            "Brier scores, skill and ranks weigh each version of a forecast by how long it stood. "
+            "Curves, verdicts and other figures take the version that stood at half time."
+        )
+        found.append(Text(text, "caveat"))
     if report.findings:
         notes = (note for note in report.source.notes if note.qualifies_findings)
         found += [Text(note.cause, "warning", note.remedy, note.choices) for note in notes]

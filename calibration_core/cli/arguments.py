@@ -127,7 +127,14 @@ def _add_ledger_arguments(parser: argparse.ArgumentParser) -> None:
         "right_means",
         'below 50%%, whether "right" means that it happened (the default) or that you called it',
     )
-    choice("updates", "which versions of an updated forecast count (default: last)")
+    choice(
+        "updates",
+        "which versions of an updated forecast count (default: last). average weighs each by the "
+        "time that it stood",
+    )
+    reading.add_argument(
+        "--closes", metavar="YYYY-MM-DD", help="the last day on which an answer counts"
+    )
     choice("date_order", "day first or month first")
     choice("separator", "what stands between cells")
     reading.add_argument(
@@ -175,7 +182,7 @@ def read_options(arguments: argparse.Namespace) -> dict[str, Any]:
     columns: dict[str, list[str]] = {}
     for role, header in arguments.column:
         columns.setdefault(role.strip().lower(), []).append(header)
-    as_given = (*ALLOWED, "sheet", "level", "floor", "reference")
+    as_given = (*ALLOWED, "sheet", "level", "floor", "reference", "closes")
     return {
         **{name: getattr(arguments, name) for name in as_given},
         "columns": columns,

@@ -14,6 +14,7 @@ from calibration_core.ledger.model import AnyLedger
 from calibration_core.ledger.options import Options
 from calibration_core.ledger.readings import ReadingLog
 from calibration_core.ledger.schema import DATE_ROLES
+from calibration_core.reading.carried_versions import VERSION_HEADERS
 from calibration_core.reading.carried_warnings import WARNINGS
 from calibration_core.reading.normalised import Columns, normalise, to_csv
 from calibration_core.reading.options import READ_OPTIONS
@@ -55,7 +56,8 @@ def _drafts(source: SourceText) -> Iterator[_Draft]:
         for changed in (plain, source.settled_options() | plain):
             yield typed, replace(source.options, **changed), changed
     columns, options, changed = _normalised(source)
-    by_role = {name: cells for name, cells in columns.items() if name not in (LEFT_OUT, WARNINGS)}
+    carried = (LEFT_OUT, WARNINGS, *VERSION_HEADERS)
+    by_role = {name: cells for name, cells in columns.items() if name not in carried}
     yield by_role, options, changed
 
 

@@ -13,6 +13,9 @@ FATES: tuple[Fate, ...] = ("scored", "pending", "unscorable", "rejected", "super
 LIVE: tuple[Fate, ...] = ("scored", "pending")
 # A row that is unscorable for this reason is scored once it gets an outcome.
 NO_DUE_DATE = "it has no outcome, and no due date by which it would"
+# In a shared ledger, this marks a pending row whose probability is held back.
+SEALED = "sealed until its question closes"
+TOO_LATE = "it was made after its question closed"
 
 
 def rows_with(fate: Fate, fates: Sequence[Fate]) -> list[int]:

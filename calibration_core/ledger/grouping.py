@@ -25,6 +25,8 @@ class Keys(TypedColumns):
     forecast: Sequence[Hashable] | None = None
     history: Sequence[Hashable] | None = None
     made_at: Sequence[float | None] | None = None
+    starts: Sequence[int | None] | None = None
+    ends: Sequence[int | None] | None = None
     event: Sequence[Hashable] | None = None
 
     def within(self, file: int) -> "Keys":
@@ -57,6 +59,8 @@ def number_rows(keys: Keys, context: Context, dates: Dates) -> Ids:
         forecast=numbered(keys.forecast) if keys.forecast else None,
         history=numbered(keys.history) if keys.history else None,
         made_at=keys.made_at,
+        starts=keys.starts,
+        ends=keys.ends,
         event=_events([keys.event, questions, typed_ids, keys.history, keys.forecast]),
     )
 

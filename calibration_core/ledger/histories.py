@@ -9,7 +9,7 @@ def replaced_versions(
 ) -> dict[int, int]:
     """Each replaced row, with a row that counts in its place. Equal times replace nothing.
 
-    `rule` is "first" or "last". A row with no history, or with no time, is never replaced.
+    Unless `rule` is "first", the last counts. A row with no history or no time is never replaced.
 
     >>> replaced_versions(["a", "a", None, "a"], [1, 2, 3, 2], "last")
     {0: 1}

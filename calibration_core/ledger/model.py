@@ -41,7 +41,7 @@ class Ledger(Generic[C_co]):
     cells: Mapping[str, Sequence[str]]
     typed: Mapping[int, str]
     reading: Reading
-    # Which versions of an updated forecast the person wants graded: last, first or all.
+    # Which versions of an updated forecast the person wants graded: last, first, all or average.
     update_rule: str
     # The digest of each private claim, by which it can be kept out of another copy's report.
     private_claims: frozenset[bytes] = frozenset()
@@ -73,6 +73,11 @@ class Ledger(Generic[C_co]):
         else:
             totals.update(self.fates)
         return {fate: totals[fate] for fate in FATES}
+
+    @property
+    def is_averaged(self) -> bool:
+        """Whether each version of a forecast weighs as much as the time that it stood."""
+        return self.ids.starts is not None
 
     @property
     def counts(self) -> Sequence[int]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from calibration_core.cells.dates import Moment
 from calibration_core.cells.odds import OddsFormat
 from calibration_core.cells.outcomes import Outcome
 from calibration_core.cells.probability import WORDS
@@ -24,6 +25,7 @@ class Options:
     marks: Mapping[str, Outcome] = field(default_factory=dict)
     right_means: str | None = None
     updates: str | None = None
+    closes: Moment | None = None
     date_order: str | None = None
     separator: str | None = None
     header: bool | None = None

@@ -102,6 +102,7 @@ class ReadingLog:
         self.marks += other.marks
         self.unknown_words += other.unknown_words
         self.unknown_outcomes += other.unknown_outcomes
+        self.updates = self.updates or other.updates
         self.right_means = self.right_means or other.right_means
         self.judges_answers = self.judges_answers and other.judges_answers
         if theirs := other.columns.get("reference"):

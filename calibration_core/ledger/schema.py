@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-DATE_ROLES = ("made", "due", "resolved")
+DATE_ROLES = ("made", "due", "resolved", "closes")
 # What a forecast is about, who made it and when. Most kinds have these.
-ABOUT_ROLES = ("claim", "forecaster", "domain", *DATE_ROLES)
+ABOUT_ROLES = ("claim", "forecaster", "domain", "made", "due", "resolved")
 
 
 class Schema(NamedTuple):

@@ -78,6 +78,12 @@ class Dates(TypedColumns):
     made: Sequence[int | None] | None = None
     due: Sequence[int | None] | None = None
     resolved: Sequence[int | None] | None = None
+    # The last day on which an answer counts.
+    closes: Sequence[int | None] | None = None
+
+    @property
+    def has_deadlines(self) -> bool:
+        return self.due is not None or self.closes is not None
 
     @property
     def timeline(self) -> Sequence[int | None] | None:
@@ -96,8 +102,12 @@ class Ids(TypedColumns):
     question: Sequence[int | None] | None = None
     # One forecast that takes several rows: the options of a question, or the levels of a range.
     forecast: Sequence[int | None] | None = None
-    # The versions of one forecast that was updated. `made_at` orders them, in seconds.
+    # The versions of one forecast that was updated. `made_at` orders them.
     history: Sequence[int | None] | None = None
     made_at: Sequence[float | None] | None = None
+    # Only where versions are averaged: the hour of each, and the hour at which it stops standing
+    # if nothing replaces it. Hours count from the start of day 0.
+    starts: Sequence[int | None] | None = None
+    ends: Sequence[int | None] | None = None
     # Rows that share their luck, because one thing that happens settles them all.
     event: Sequence[int | None] | None = None

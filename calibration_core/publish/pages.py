@@ -3,13 +3,14 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import unescape
 from itertools import zip_longest
 from typing import Any
 
-from calibration_core.blocks import Cell, TableBlock, choose_forecaster, walk
+from calibration_core.blocks import Block, Cell, TableBlock, choose_forecaster, walk
+from calibration_core.blocks.scoreboard.progress import place_of
 from calibration_core.cells.text import plain, unaccented
 from calibration_core.grading import grade
 from calibration_core.ledger.model import AnyLedger
@@ -24,6 +25,7 @@ from calibration_core.render.card_svg import card_svg, preview_svg
 from calibration_core.render.document import render_document, stylesheet
 from calibration_core.render.html import HtmlRenderer
 from calibration_core.report.base import AnyReport
+from calibration_core.report.judged import JudgedReport
 from calibration_core.report.serialise import to_json
 from calibration_core.version import VERSION
 from calibration_core.wording import quoted
@@ -43,6 +45,8 @@ class Page:
     report: AnyReport
     addresses: Mapping[str, str]
     forecaster: str | None = None
+    # On a person's page, where they stand among the others.
+    place: Sequence[Block] = ()
 
     @property
     def title(self) -> str:
@@ -64,7 +68,9 @@ class Page:
         return card_of(self.report, self.site_title, is_renamed=is_renamed)
 
     def body(self) -> Markup:
-        return HtmlRenderer(addresses=self.addresses).render(blocks_of(self.report), level=2)
+        *top, parts = blocks_of(self.report)
+        renderer = HtmlRenderer(addresses=self.addresses, has_narrow_charts=True)
+        return renderer.render([*top, *self.place, parts], level=2)
 
 
 def published_files(
@@ -155,7 +161,9 @@ def _pages(
         yield Page(_HOME, title, report, {name: f"{stem}.html" for name, stem in stems.items()})
     for name, stem in stems.items():
         if only in (None, stem):
-            yield Page(stem, title, grade(ledger, **{**options, "forecaster": name}), {}, name)
+            place = place_of(report, name) if isinstance(report, JudgedReport) else []
+            own = grade(ledger, **{**options, "forecaster": name})
+            yield Page(stem, title, own, {}, name, place)
 
 
 def _people_linked_from(report: AnyReport) -> list[str]:

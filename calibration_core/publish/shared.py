@@ -13,6 +13,7 @@ from calibration_core.reading.normalised import Columns, normalise, tally_only, 
 from calibration_core.reading.read import read_ledger
 from calibration_core.report.base import AnyReport
 from calibration_core.report.expectations import undated_rows
+from calibration_core.report.sealing import sealed
 from calibration_core.report.statements import several_names
 from calibration_core.version import VERSION
 
@@ -44,7 +45,7 @@ class Shared:
 
 def share(report: AnyReport, title: str, *, claims: bool = True, names: bool = True) -> Shared:
     """The whole ledger goes out with its filter, so a reader can see what the filter hides."""
-    ledger, options = report.task.whole, report.options()
+    ledger, options = sealed(report.task.whole, report.as_of), report.options()
     sent, aliases = anonymous(ledger, claims=claims, names=names)
     for role in aliases.keys() & options.keys():
         options[role] = aliases[role].get(plain(options[role]), options[role])

@@ -3,18 +3,19 @@
 It has one column for each role, named for it, with values in one spelling. Its last column says
 which rows were left out and why, so it reads back to the same report with no choices to make.
 A reference keeps its name, in a header such as "reference: market". A column `own_answer`
-is there if the outcomes say whether each forecaster's own answer was correct.
+is there if the outcomes say whether each forecaster's own answer was correct. Updates have
+columns of their own (`carried_versions.py`), and a pending row may be sealed (`report/sealing.py`).
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
 from calibration_core.cells.dates import in_digits
 from calibration_core.cells.text import defused, tidy
 from calibration_core.ledger.events import events_to_store
-from calibration_core.ledger.fates import FATES, LIVE, Fate
+from calibration_core.ledger.fates import FATES, LIVE, SEALED, Fate
 from calibration_core.ledger.model import AnyLedger
 from calibration_core.ledger.options import Options
 from calibration_core.ledger.quotations import without_quotations
@@ -22,6 +23,7 @@ from calibration_core.ledger.readings import REFERENCE_PREFIX, ReadingLog
 from calibration_core.ledger.row_log import RowLog
 from calibration_core.ledger.schema import DATE_ROLES, Schema
 from calibration_core.reading.anonymous import anonymous
+from calibration_core.reading.carried_versions import version_columns
 from calibration_core.reading.carried_warnings import warnings_column
 from calibration_core.regexes import regex
 from calibration_core.sequences import rows_where
@@ -47,10 +49,13 @@ def normalise(ledger: AnyLedger, *, claims: bool = True, names: bool = True) -> 
     for row in rows_where(fate not in LIVE for fate in ledger.fates):
         fate, reason = ledger.fates[row], without_quotations(ledger.reasons[row])
         left_out[row] = f"{fate}: {reason}" if reason and fate != "superseded" else fate
+    for row in _sealed_rows(ledger):
+        left_out[row] = SEALED
     name = ledger.reading.reference_name
     headers = {} if name == "reference" else {"reference": REFERENCE_PREFIX + name}
     headed = {headers.get(role, role): cells for role, cells in columns.items()}
-    return {**headed, **_remarks(ledger, len(left_out)), LEFT_OUT: left_out}
+    remarks = version_columns(ledger) | _remarks(ledger, len(left_out))
+    return {**headed, **remarks, LEFT_OUT: left_out}
 
 
 def tally_only(ledger: AnyLedger, tallied: Mapping[str, Sequence[object]]) -> Columns:
@@ -88,12 +93,18 @@ def with_fixed_roles(table: Table, options: Options, schema: Schema) -> Options:
     return replace(options, columns={**fixed, **options.columns})
 
 
-def restore_fates(log: RowLog, table: Table) -> None:
+def restore_fates(log: RowLog, table: Table, histories: Sequence[Hashable] | None) -> None:
+    """Grading decides again among the rows that have a history."""
     left_out: dict[str, Fate] = {fate: fate for fate in FATES if fate not in LIVE}
     cells = table.columns[-1].cells
     for row in rows_where(map(str.strip, cells)):
         word, _, reason = cells[row].strip().partition(": ")
-        if word in left_out:
+        if word == SEALED:
+            log.fates[row] = "pending"
+            log.reasons.pop(row, None)
+        elif word == "superseded" and histories and histories[row]:
+            continue
+        elif word in left_out:
             log.overrule(row, left_out[word], reason or "it was left out of the original")
         else:
             log.overrule(row, "unscorable", cells[row])
@@ -104,6 +115,13 @@ def restore_own_answers(table: Table, reading: ReadingLog) -> Table:
     others = [column for column in table.columns if column.name != _OWN_ANSWER]
     reading.judges_answers = len(others) < len(table.columns)
     return replace(table, columns=others)
+
+
+def _sealed_rows(ledger: AnyLedger) -> list[int]:
+    if ledger.dates.closes is None:
+        return []
+    blank = rows_where(value is None for value in ledger.columns.by_name()["probability"])
+    return [row for row in blank if ledger.own_fates.get(row, ledger.fates[row]) == "pending"]
 
 
 def _remarks(ledger: AnyLedger, length: int) -> Columns:

@@ -1,8 +1,10 @@
 """Checks the choices that a person made about reading, and parses them into `Options`."""
 
 from collections.abc import Collection, Mapping, Sequence
+from datetime import date
 
 from calibration_core import kinds
+from calibration_core.cells.dates import Moment, parse_date
 from calibration_core.cells.odds import ODDS_FORMATS
 from calibration_core.cells.outcomes import OUTCOMES, Outcome, parse_outcome
 from calibration_core.cells.probability import WORDS, parse_percentage, word_key
@@ -11,13 +13,14 @@ from calibration_core.cells.text import plain
 from calibration_core.errors import LedgerError
 from calibration_core.ledger.columns.marks import MARKS
 from calibration_core.ledger.options import Options
+from calibration_core.regexes import regex
 from calibration_core.tables.delimited import SEPARATORS
 from calibration_core.wording import listed, quoted
 
 ALLOWED: Mapping[str, Collection[object]] = {
     "kind": kinds.NAMES,
     "scale": (1, 10, 100),
-    "updates": ("last", "first", "all"),
+    "updates": ("last", "first", "all", "average"),
     "right_means": ("happened", "called"),
     "date_order": ("dmy", "mdy"),
     "separator": SEPARATORS,
@@ -25,6 +28,7 @@ ALLOWED: Mapping[str, Collection[object]] = {
     "one_forecaster": (True, False),
     "odds": ODDS_FORMATS,
 }
+_ISO_DAY = regex(r"\d{4}-\d\d?-\d")
 # The keywords of `read_ledger`.
 READ_OPTIONS = (
     *ALLOWED,
@@ -36,6 +40,7 @@ READ_OPTIONS = (
     "level",
     "floor",
     "reference",
+    "closes",
 )
 
 
@@ -58,6 +63,7 @@ def checked_options(
     one_forecaster: bool | None = None,
     reference: str | None = None,
     odds: str | None = None,
+    closes: date | str | None = None,
 ) -> Options:
     """A bad option is refused now, and does not wait until a row needs it."""
     chosen = (
@@ -91,6 +97,7 @@ def checked_options(
         marks=_mark_table(marks or {}),
         right_means=right_means,
         updates=updates,
+        closes=None if closes is None else _closing(str(closes)),
         date_order=date_order,
         separator=separator,
         header=header,
@@ -161,3 +168,13 @@ def _floor(text: str) -> float:
     if amount is None:
         raise LedgerError(f"The floor must be a number, such as 0, not {quoted(text)}.")
     return amount.value
+
+
+def _closing(text: str) -> Moment:
+    moment = parse_date(text, "dmy") if _ISO_DAY.match(text.strip()) else None
+    if moment is None:
+        raise LedgerError(
+            f"The closing date must be written as YYYY-MM-DD, with or without a time after it, "
+            f"not {quoted(text)}."
+        )
+    return moment

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from pathlib import PurePath
 
 from calibration_core import kinds
@@ -14,6 +15,7 @@ from calibration_core.ledger.model import AnyLedger
 from calibration_core.ledger.options import Options
 from calibration_core.ledger.readings import ReadingLog
 from calibration_core.ledger.typed_columns import TypedColumns
+from calibration_core.reading.carried_versions import restore_versions, without_versions
 from calibration_core.reading.carried_warnings import restore_warnings
 from calibration_core.reading.normalised import restore_fates, restore_own_answers, with_fixed_roles
 from calibration_core.reading.options import checked_options, refuse_unknown_meanings
@@ -46,6 +48,7 @@ def read_ledger(
     one_forecaster: bool | None = None,
     reference: str | None = None,
     odds: str | None = None,
+    closes: date | str | None = None,
 ) -> AnyLedger:
     """Read a ledger from text, a file, a frame or records, or from several of these by name.
 
@@ -66,7 +69,8 @@ def read_ledger(
             "checked" or "unchecked", or several joined by "+".
         right_means: Whether "right" on a forecast below 50% means that the claim "happened", which
             is the default, or that the forecaster "called" it by doubting it.
-        updates: Which versions of an updated forecast count: "last", "first" or "all".
+        updates: Which versions of an updated forecast count: "last", "first", "all", or their
+            "average", in which each weighs as much as the time that it stood.
         date_order: "dmy" if 3/4 is 3 April, and "mdy" if it is March 4.
         separator: "comma", "tab", "semicolon", "pipe" or "space".
         header: Whether the first row names the columns.
@@ -77,6 +81,8 @@ def read_ledger(
         reference: The header of a column of probabilities to beat, or a forecaster's name. Without
             it, a spare column headed market, baseline, benchmark, climatology or reference is one.
         odds: That the ledger holds betting odds: "decimal", "fractional" or "american".
+        closes: The last day on which an answer to any question counts, as a date or as YYYY-MM-DD.
+            A time may follow.
 
     Returns:
         The ledger, for `grade`. `fates` says what became of each row: "scored", "pending",
@@ -109,6 +115,7 @@ def read_ledger(
         one_forecaster=one_forecaster,
         reference=reference,
         odds=odds,
+        closes=closes,
     )
     if isinstance(data, str) and _FILE_NAME.fullmatch(data):
         raise LedgerError(
@@ -124,7 +131,7 @@ def build_ledger(tables: Mapping[str, Table], options: Options, reading: Reading
         builder = _read_table(next(iter(tables.values())), options, reading)
     else:
         builder = _read_files(tables, options, reading)
-    ledger = builder.finish(options.updates or "last", options.reference)
+    ledger = builder.finish(reading.updates or options.updates or "last", options.reference)
     # A stored ledger has to open, whatever is in it.
     if not any(table.is_normalised for table in tables.values()):
         _refuse_if_unreadable(ledger, reading)
@@ -161,8 +168,9 @@ def _read_table(
     reading.kind = kind.name
     if not kind.has_own_outcomes:
         refuse_unknown_meanings(options)
+    whole = table
     if table.is_normalised:
-        reading.is_copy = True
+        reading.is_copy, table = True, without_versions(table)
         table = restore_own_answers(restore_warnings(replace(table, scale=1), reading), reading)
         options = with_fixed_roles(table, options, kind.schema)
     roles = Roles(kind.schema, table, reading, options.columns)
@@ -171,7 +179,14 @@ def _read_table(
         roles.find("question", lambda column: column is shared_ids)
     builder = kind.read(roles, options)
     if table.is_normalised:
-        restore_fates(builder.log, table)
+        restore_versions(builder, whole, options)
+        restore_fates(builder.log, table, builder.keys.history)
+    if options.closes and "closes" not in kind.schema.roles:
+        raise LedgerError(
+            f"A closing date is for forecasts or choices, and this is a ledger of {kind.name}.",
+            "Drop --closes.",
+            [Choice("Drop the closing date", {"closes": None})],
+        )
     if options.one_forecaster:
         _refuse_several_people(builder)
     return builder

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from typing import assert_never
 
 from calibration_core import blocks as b
+from calibration_core.blocks.charts import Margin
 from calibration_core.markup import Content, Markup, join, tag
 from calibration_core.render.plotly import plotly_figure
-from calibration_core.render.svg import chart_svg
+from calibration_core.render.svg import chart_svg, legend_entries, swatch
+from calibration_core.wording import shortened
 
 PAGE_ROWS = 20
 # Sorting needs every row in the page. Past this many, paging matters more.
@@ -91,18 +93,24 @@ class HtmlRenderer:
 
     def _figure(self, figure: b.Figure) -> Markup:
         widths = (True, False) if self.has_narrow_charts else (False,)
+        chart, legend = figure.chart, None
+        if chart.legend:
+            entries = (
+                tag("li", swatch(symbol, colour), name)
+                for name, symbol, colour in legend_entries(chart)
+            )
+            legend = tag("ul", entries, class_="legend")
+            chart = chart._replace(legend=None, margin=chart.margin._replace(top=Margin().top))
         picture = tag(
             "div",
-            (
-                chart_svg(figure.chart, is_square=figure.is_square, is_narrow=each)
-                for each in widths
-            ),
+            (chart_svg(chart, is_square=figure.is_square, is_narrow=each) for each in widths),
             class_="plot square" if figure.is_square else "plot",
             role="img",
             aria_label=figure.description,
-            data_plot=plotly_figure(figure.chart) if self.is_interactive else None,
+            data_plot=plotly_figure(chart) if self.is_interactive else None,
         )
-        return tag("figure", picture, tag("figcaption", figure.caption) if figure.caption else None)
+        caption = tag("figcaption", figure.caption) if figure.caption else None
+        return tag("figure", legend, picture, caption)
 
     def _table(self, table: b.TableBlock) -> Markup:
         is_sorted = table.is_sortable and len(table.rows) <= MOST_SORTED
@@ -176,19 +184,29 @@ class HtmlRenderer:
         return tag("div", bar, panels, answer, class_=f"tabs {tabs.holds}", data_tabs=tabs.key)
 
     def _prompt(self, prompt: b.Prompt, level: int) -> Markup:
-        low, high = prompt.slider or (None, None)
-        box = tag(
-            "input",
-            type="range" if prompt.slider else "text",
-            min=low,
-            max=high,
-            value=prompt.value,
-            placeholder=prompt.placeholder or None,
-            autocomplete="off",
-            data_prompt=dict(prompt.action),
-        )
+        box = _prompt_menu(prompt) if prompt.menu else _prompt_box(prompt)
         answer = tag("div", self.render(prompt.answer, level), class_="answer", aria_live="polite")
         return tag("div", tag("label", tag("span", prompt.label), box), answer, class_="prompt")
+
+
+def _prompt_menu(prompt: b.Prompt) -> Markup:
+    entries = (tag("option", shortened(each), value=each) for each in prompt.menu)
+    nothing = tag("option", prompt.placeholder, value="", selected=True)
+    return tag("select", nothing, entries, data_prompt=dict(prompt.action))
+
+
+def _prompt_box(prompt: b.Prompt) -> Markup:
+    low, high = prompt.slider or (None, None)
+    return tag(
+        "input",
+        type="range" if prompt.slider else "text",
+        min=low,
+        max=high,
+        value=prompt.value,
+        placeholder=prompt.placeholder or None,
+        autocomplete="off",
+        data_prompt=dict(prompt.action),
+    )
 
 
 def _verdict(verdict: b.VerdictBlock) -> Markup:

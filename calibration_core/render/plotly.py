@@ -146,7 +146,7 @@ def _dots(dots: Dots) -> Json:
         "cliponaxis": False,
     }
     if dots.is_joined:
-        trace["line"] = {"color": colour, "width": 1.5, "dash": "solid"}
+        trace["line"] = {"color": colour, "width": dots.line_width, "dash": "solid"}
     if dots.actions is not None:
         trace["customdata"] = dots.actions
     if whiskers := dots.whiskers:

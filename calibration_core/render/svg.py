@@ -66,6 +66,20 @@ def chart_svg(chart: Chart, *, is_square: bool, is_narrow: bool = False) -> Mark
     )
 
 
+def legend_entries(chart: Chart) -> Iterator[tuple[str, Symbol, Colour]]:
+    for series in chart.series:
+        if isinstance(series, Bars | Dots):
+            symbol = next(_symbols(series)) if isinstance(series, Dots) else "square"
+            yield shortened(series.name, charts.LONGEST_NAME), symbol, next(_each(series.colour))
+
+
+def swatch(symbol: Symbol, colour: Colour) -> Markup:
+    """One symbol, for a legend that stands outside its chart."""
+    pen = Pen()
+    mark = _marker(pen, (7, 7), symbol, 5, colour)
+    return pen.draw("svg", mark, viewBox="0 0 14 14", width=14, height=14, aria_hidden="true")
+
+
 class Canvas:
     def __init__(self, chart: Chart, width: int, height: int, pen: Pen) -> None:
         self._chart, self._pen, self._width = chart, pen, width
@@ -150,7 +164,8 @@ class Canvas:
 
     def _dots(self, dots: Dots) -> Iterator[Markup]:
         if dots.is_joined:
-            yield self._line(Line(dots.name, dots.x, dots.y, next(_each(dots.colour)), 1.5))
+            colour = next(_each(dots.colour))
+            yield self._line(Line(dots.name, dots.x, dots.y, colour, dots.line_width))
         if dots.whiskers:
             yield self._whiskers(dots.whiskers, dots)
 
@@ -159,7 +174,7 @@ class Canvas:
             self._pixels(dots.x, dots.y), *styles, strict=False
         ):
             if size:
-                yield self._marker(centre, symbol, size / 2, colour)
+                yield _marker(self._pen, centre, symbol, size / 2, colour)
 
     def _whiskers(self, whiskers: Whiskers, dots: Dots) -> Markup:
         outline = []
@@ -188,30 +203,17 @@ class Canvas:
         is_above = self._chart.legend == "above"
         x, y = (self._left - 40, self._top - 22) if is_above else (self._left + 28, self._top + 24)
         start = x
-        for series in self._chart.series:
-            if isinstance(series, Line | Area):
-                continue
-            name = shortened(series.name, charts.LONGEST_NAME)
+        for name, symbol, colour in legend_entries(self._chart):
             name = cut_to(name, self._right - start - 10, FONT_SIZE)
             length = text_width(name, FONT_SIZE)
             if x + 10 + length > self._width:
                 x, y = start, y + 14
-            symbol: Symbol = "square"
-            if isinstance(series, Dots):
-                symbol = next(_symbols(series))
-            yield self._marker((x, y), symbol, 5, next(_each(series.colour)))
+            yield _marker(self._pen, (x, y), symbol, 5, colour)
             yield self._text(name, x + 10, y + 4, "start", charts.INK)
             if is_above:
                 x += 24 + round(length)
             else:
                 y += 18
-
-    def _marker(self, centre: Point, symbol: Symbol, radius: float, colour: Colour) -> Markup:
-        x, y = centre
-        if symbol == "circle":
-            return self._pen.draw("circle", cx=x, cy=y, r=radius, fill=colour, stroke=charts.PAPER)
-        outline = _points((x + dx * radius, y + dy * radius) for dx, dy in _OUTLINES[symbol])
-        return self._pen.draw("polygon", points=outline, fill=colour, stroke=charts.PAPER)
 
     def _text(
         self,
@@ -225,6 +227,14 @@ class Canvas:
         return self._pen.draw(
             "text", text, x=round(x, 1), y=round(y, 1), text_anchor=anchor, fill=fill, **style
         )
+
+
+def _marker(pen: Pen, centre: Point, symbol: Symbol, radius: float, colour: Colour) -> Markup:
+    x, y = centre
+    if symbol == "circle":
+        return pen.draw("circle", cx=x, cy=y, r=radius, fill=colour, stroke=charts.PAPER)
+    outline = _points((x + dx * radius, y + dy * radius) for dx, dy in _OUTLINES[symbol])
+    return pen.draw("polygon", points=outline, fill=colour, stroke=charts.PAPER)
 
 
 def _pixel(value: float, axis: Axis, start: float, stop: float) -> float:

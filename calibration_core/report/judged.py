@@ -1,7 +1,7 @@
 """What the reports that judge probabilities share: a verdict, a scoreboard and a reference."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
@@ -10,7 +10,14 @@ from calibration_core.ledger.model import C_co, Ledger
 from calibration_core.ledger.typed_columns import UNNAMED, TypedColumns
 from calibration_core.report import due
 from calibration_core.report.base import Report
-from calibration_core.report.ranking import Ranking, Scoreboard, Standing, forecasters_of
+from calibration_core.report.questions import Outcome, Questions
+from calibration_core.report.ranking import (
+    Ranking,
+    Scoreboard,
+    Standing,
+    forecasters_of,
+    rank_forecasters,
+)
 from calibration_core.report.reference import (
     Reference,
     Rival,
@@ -18,6 +25,8 @@ from calibration_core.report.reference import (
     losses_as_a_rival,
     rival_in,
 )
+from calibration_core.report.sealing import sealed, sealed_rows
+from calibration_core.report.source import Source, source_of
 from calibration_core.report.task import Task
 from calibration_core.stats.betting import SETTLES_AT
 from calibration_core.stats.rivals import Loss
@@ -65,6 +74,10 @@ class JudgedReport(Report[C_co], ABC):
 
     @property
     @abstractmethod
+    def brier_interval(self) -> tuple[float, float] | None: ...
+
+    @property
+    @abstractmethod
     def skill(self) -> float | None: ...
 
     @property
@@ -79,7 +92,15 @@ class JudgedReport(Report[C_co], ABC):
         """The e-value."""
 
     @abstractmethod
-    def _rank(self) -> Ranking: ...
+    def _unranked(self) -> Iterable[Standing]:
+        """Each forecaster's own scores."""
+
+    @abstractmethod
+    def _crowd_brier(self) -> float | None: ...
+
+    @abstractmethod
+    def _chances(self, row: int) -> Mapping[Outcome, float]:
+        """What a row gave each outcome. It is empty if the row is sealed."""
 
     @abstractmethod
     def _losses(self, ledger: Ledger[C_co]) -> Iterable[Loss]:
@@ -92,7 +113,7 @@ class JudgedReport(Report[C_co], ABC):
 
     @property
     def as_of(self) -> date | None:
-        return None if self.ledger.dates.due is None else self.task.as_of
+        return self.task.as_of if self.ledger.dates.has_deadlines else None
 
     @cached_property
     def overdue(self) -> int:
@@ -101,6 +122,17 @@ class JudgedReport(Report[C_co], ABC):
     @cached_property
     def resolved_early(self) -> int:
         return due.count_resolved_early(self.ledger, self.as_of)
+
+    @cached_property
+    def has_sealed_answers(self) -> bool:
+        return bool(sealed_rows(self.ledger, self.as_of))
+
+    @cached_property
+    def source(self) -> Source:
+        return source_of(sealed(self.ledger, self.as_of), self.as_of, self._other_reading_brier())
+
+    def _other_reading_brier(self) -> float | None:
+        return None
 
     # The verdict.
 
@@ -159,6 +191,18 @@ class JudgedReport(Report[C_co], ABC):
     @cached_property
     def _ranking(self) -> Ranking:
         return self._rank()
+
+    def _rank(self) -> Ranking:
+        ledger, errors = self.ledger, self._errors_to_rank()
+        standings, board = rank_forecasters(ledger, self._unranked(), errors, self.as_of)
+        rows = zip(ledger.rows("scored"), errors, strict=True)
+        by_row = {row: error for row, error in rows if error is not None}
+        questions = Questions(ledger, self._chances, by_row, self.as_of).listed()
+        return standings, replace(board, crowd_brier=self._crowd_brier(), questions=questions)
+
+    def _errors_to_rank(self) -> Sequence[float | None]:
+        """One for each scored row, or `None` where it cannot be compared with anyone's."""
+        return [loss.actual for loss in self._losses(self.ledger)]
 
     # The reference.
 

@@ -1,9 +1,10 @@
 """Several forecasters, ranked on the questions that they share."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from itertools import pairwise, starmap
 from operator import itemgetter, mul
 from typing import TypeVar
@@ -11,37 +12,18 @@ from typing import TypeVar
 from calibration_core.ledger.fates import LIVE
 from calibration_core.ledger.model import AnyLedger
 from calibration_core.ledger.typed_columns import UNNAMED
+from calibration_core.report.leads import Lead, contenders, events_of_questions, lead_over
+from calibration_core.report.places import FEWEST_TO_RANK, Round, history_of, places_in, ranks_by
+from calibration_core.report.questions import Question, days_resolved
 from calibration_core.report.reference import Reference
 from calibration_core.stats import isotonic
-from calibration_core.stats.contrasts import paired_p_value
-from calibration_core.stats.rivals import Result, result_of
 from calibration_core.stats.tally import Tally
-from calibration_core.stats.two_way import Answer, forecaster_effects, linked_groups
+from calibration_core.stats.two_way import Answer, Pool, without_dust
 from calibration_core.stats.verdict import Verdict
-
-FEWEST_TO_RANK = 5
-SHRINKAGE = 25
-_DECIMALS = 10
 
 T = TypeVar("T")
 # By question and then by forecaster, each answer with how many forecasts it stands for.
 Shared = dict[int, dict[str, list[tuple[T, int]]]]
-
-
-@dataclass(frozen=True)
-class Lead:
-    """How much lower the Brier score is than the next forecaster's, on their shared questions.
-
-    It is negative where the rank was earned on other questions. `result` can then be "worse".
-    """
-
-    over: str
-    shared: int
-    brier_lead: float | None
-    p_value: float | None
-    beyond_chance: bool
-    events: int
-    result: Result
 
 
 @dataclass(frozen=True)
@@ -67,6 +49,10 @@ class Standing:
     verdict: Verdict
     decomposition: isotonic.Decomposition | None
     rank: int | None = None
+    # The rank before the latest date on which something resolved.
+    previous_rank: int | None = None
+    # Where updates are averaged, the share of the questions' time in which an answer stood.
+    coverage: float | None = None
     group: int | None = None
     comparable: int = 0
     relative_brier: float | None = None
@@ -86,6 +72,10 @@ class Scoreboard:
     crowd_brier: float | None
     # Unless a question has one outcome for everyone, the ranks go by the share right.
     same_outcomes: bool = True
+    # Who could still be the best. It is empty unless everyone is ranked in one group.
+    contenders: tuple[str, ...] = ()
+    history: tuple[Round, ...] = ()
+    questions: tuple[Question, ...] = ()
 
 
 Ranking = tuple[tuple[Standing, ...], Scoreboard]
@@ -105,7 +95,7 @@ def curve_of(tally: Tally) -> tuple[Point, ...]:
     )
 
 
-def shared_answers(ledger: AnyLedger, answers: Iterable[T]) -> Shared[T]:
+def shared_answers(ledger: AnyLedger, answers: Iterable[T | None]) -> Shared[T]:
     """Of a value for each scored row, those on the questions that several people answered."""
     asked: Shared[T] = defaultdict(lambda: defaultdict(list))
     rows = zip(
@@ -116,7 +106,7 @@ def shared_answers(ledger: AnyLedger, answers: Iterable[T]) -> Shared[T]:
         strict=True,
     )
     for question, name, answer, count in rows:
-        if question is not None and count:
+        if question is not None and count and answer is not None:
             asked[question][name or UNNAMED].append((answer, count))
     return {question: people for question, people in asked.items() if len(people) > 1}
 
@@ -124,48 +114,34 @@ def shared_answers(ledger: AnyLedger, answers: Iterable[T]) -> Shared[T]:
 def rank_forecasters(
     ledger: AnyLedger,
     unranked: Iterable[Standing],
-    shared: Shared[T],
-    error_of: Callable[[T], float],
-    crowd_brier: float | None,
+    errors: Iterable[float | None],
+    as_of: date | None,
 ) -> Ranking:
+    """`errors` has one for each scored row, or `None` where the row cannot be compared."""
     standings = {standing.name: standing for standing in unranked}
     questions = {
-        question: [
-            Answer(name, weighted_mean([(error_of(each), n) for each, n in own]), _weight(own))
-            for name, own in people.items()
-        ]
-        for question, people in shared.items()
+        question: [Answer(name, weighted_mean(own), _weight(own)) for name, own in people.items()]
+        for question, people in shared_answers(ledger, errors).items()
     }
-    groups = linked_groups(list(questions.values()))
     if questions:
-        ranked = _rank_on_shared(standings, questions, groups, _events_of_questions(ledger))
+        ranked, board = _rank_on_shared(standings, questions, ledger, as_of)
     else:
-        skills = {s.name: -s.skill for s in standings.values() if s.skill is not None}
-        eligible = {
-            name: key for name, key in skills.items() if standings[name].n >= FEWEST_TO_RANK
-        }
-        ranked = in_order(standings, eligible)
+        eligible = (s for s in standings.values() if s.n >= FEWEST_TO_RANK)
+        ranked = in_order(standings, {s.name: -s.skill for s in eligible if s.skill is not None})
+        board = Scoreboard(like_for_like=False, shared_questions=0, groups=0, crowd_brier=None)
     placed = {standing.name for standing in ranked}
     others = [standing for standing in standings.values() if standing.name not in placed]
     others.sort(key=lambda standing: (standing.brier is None, standing.brier, standing.name))
-    return (*ranked, *others), Scoreboard(bool(questions), len(questions), len(groups), crowd_brier)
-
-
-def _events_of_questions(ledger: AnyLedger) -> dict[int, int]:
-    """Where a question's rows differ about its event, the one with the most questions is taken."""
-    columns = (ledger.filled(ids, None) for ids in (ledger.ids.question, ledger.ids.event))
-    rows = set(ledger.scored(zip(*columns, strict=True)))
-    pairs = [(question, event) for question, event in rows if question and event]
-    sizes = Counter(event for _, event in pairs)
-    return dict(sorted(pairs, key=lambda pair: (sizes[pair[1]], pair[1])))
+    return (*ranked, *others), board
 
 
 def _rank_on_shared(
     standings: dict[str, Standing],
     questions: Mapping[int, list[Answer]],
-    groups: list[list[str]],
-    events: Mapping[int, int],
-) -> list[Standing]:
+    ledger: AnyLedger,
+    as_of: date | None,
+) -> tuple[list[Standing], Scoreboard]:
+    """Fill in `standings`, and return those that have a rank."""
     margins: dict[str, list[tuple[float, int]]] = defaultdict(list)
     errors: dict[str, dict[int, float]] = defaultdict(dict)
     for question, answers in questions.items():
@@ -173,53 +149,37 @@ def _rank_on_shared(
         for name, score, weight in answers:
             margins[name].append((score - (total - score) / (len(answers) - 1), weight))
             errors[name][question] = score
-    effects, ranked = forecaster_effects(list(questions.values())), []
-    for number, names in enumerate(groups, 1):
-        sizes = {name: _weight(margins[name]) for name in names}
-        centre = weighted_mean([(effects[name], n) for name, n in sizes.items()])
-        shrunk = {
-            name: _tidy((effects[name] - centre) * n / (n + SHRINKAGE)) for name, n in sizes.items()
-        }
-        for name, n in sizes.items():
-            standings[name] = replace(
-                standings[name],
-                group=number,
-                comparable=n,
-                relative_brier=_tidy(weighted_mean(margins[name])),
-                effect=shrunk[name],
-            )
-        order = in_order(standings, {n: e for n, e in shrunk.items() if sizes[n] >= FEWEST_TO_RANK})
-        ranked += [
-            replace(a, lead=_lead(errors[a.name], errors[b.name], b.name, events))
-            for a, b in pairwise(order)
-        ]
-        ranked += order[-1:]
-    return ranked
+    pool, events = Pool(questions.values()), events_of_questions(ledger)
+    places = places_in(pool)
+    history = history_of(questions, days_resolved(ledger, as_of), pool, places)
+    order = [name for name, place in places.items() if place.rank]
+    leads = {
+        name: lead_over(errors[name], errors[below], below, events)
+        for name, below in pairwise(order)
+        if places[name].group == places[below].group
+    }
+    for name, place in places.items():
+        standings[name] = replace(
+            standings[name],
+            **place._asdict(),
+            previous_rank=history[-2].ranks.get(name) if len(history) > 1 else None,
+            relative_brier=without_dust(weighted_mean(margins[name])),
+            lead=leads.get(name),
+        )
+    is_one_league = len({places[name].group for name in order}) == 1
+    board = Scoreboard(
+        like_for_like=True,
+        shared_questions=len(questions),
+        groups=max(place.group for place in places.values()),
+        crowd_brier=None,
+        contenders=tuple(contenders(order, errors, events)) if is_one_league else (),
+        history=history,
+    )
+    return [standings[name] for name in order], board
 
 
 def in_order(standings: Mapping[str, Standing], keys: Mapping[str, float]) -> list[Standing]:
-    """Lowest key first. Equal keys share a rank."""
-    first_with: dict[float, int] = {}
-    return [
-        replace(standings[name], rank=first_with.setdefault(keys[name], place))
-        for place, name in enumerate(sorted(keys, key=lambda name: (keys[name], name)), 1)
-    ]
-
-
-def _lead(
-    own: Mapping[int, float], other: Mapping[int, float], name: str, events: Mapping[int, int]
-) -> Lead:
-    """The questions of one event share their luck, so their differences are tested as one."""
-    shared = own.keys() & other.keys()
-    if not shared:
-        return Lead(name, 0, None, None, beyond_chance=False, events=0, result="could_be_chance")
-    by_event = defaultdict(list)
-    for question in shared:
-        by_event[events[question]].append(_tidy(other[question] - own[question]))
-    gains = [_tidy(math.fsum(differences)) for differences in by_event.values()]
-    lead, p_value = _tidy(math.fsum(gains) / len(shared)), paired_p_value(gains)
-    result = result_of(lead, p_value, len(gains))
-    return Lead(name, len(shared), lead, p_value, result == "better", len(gains), result)
+    return [replace(standings[name], rank=rank) for name, rank in ranks_by(keys).items()]
 
 
 def _weight(weighted: Sequence[tuple[object, int]]) -> int:
@@ -228,8 +188,3 @@ def _weight(weighted: Sequence[tuple[object, int]]) -> int:
 
 def weighted_mean(weighted: Sequence[tuple[float, int]]) -> float:
     return math.fsum(starmap(mul, weighted)) / _weight(weighted)
-
-
-def _tidy(value: float) -> float:
-    """Drop floating-point dust, which would split a tie."""
-    return round(value, _DECIMALS) + 0.0

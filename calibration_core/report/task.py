@@ -48,7 +48,7 @@ class Task(Generic[C_co]):
 
             if rows := kept_in_by(earlier, self.whole, wording):
                 self.whole = concealed(self.whole, rows)
-        self.ledger = apply_filter(self.whole, wanted)
+        self.ledger = self._part(wanted)
 
     @property
     def emptied(self) -> Note | None:
@@ -62,4 +62,12 @@ class Task(Generic[C_co]):
     @cached_property
     def everyone(self) -> Ledger[C_co]:
         """The same part with every forecaster in it, to set one person against."""
-        return apply_filter(self.whole, replace(self.filter, forecaster=None))
+        return self._part(replace(self.filter, forecaster=None))
+
+    def _part(self, wanted: Filter) -> Ledger[C_co]:
+        """An update that came after the period cannot replace the version that stood at its end."""
+        part = apply_filter(self.whole, wanted)
+        is_cut_short = wanted.until is not None and part.update_rule != "first"
+        if part is not self.whole and (is_cut_short or part.is_averaged):
+            return with_updates_decided(part)
+        return part

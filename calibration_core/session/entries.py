@@ -9,7 +9,7 @@ from calibration_core.grading import to_date
 from calibration_core.reading.options import checked_options
 from calibration_core.session.choices import Choices, Refused
 
-_READ_BOXES = ("words", "level", "floor")
+_READ_BOXES = ("words", "level", "floor", "closes")
 _DATE_BOXES = ("as_of", "since", "until")
 
 

@@ -19,6 +19,7 @@ _ROLE_NAMES = {
     "made": "Date made",
     "due": "Date due",
     "resolved": "Date resolved",
+    "closes": "Closing date",
     "question": "Question id",
 }
 

@@ -27,6 +27,8 @@ def toolbar(ledger: AnyLedger, chosen: Choices, today: str | None) -> Markup:
     for button in own.buttons:
         buttons.append(tag("button", button.label, type="button", data_action=dict(button.action)))
     buttons += [control_field(menu, chosen) for menu in own.menus]
+    if "closes" in chosen or _could_close(ledger):
+        buttons.append(box("Answers close on", "closes", chosen.get("closes"), "date"))
     if own.offers_as_of:
         buttons.append(box("As of", "as_of", chosen.get("as_of", today), "date"))
     return join(
@@ -35,6 +37,13 @@ def toolbar(ledger: AnyLedger, chosen: Choices, today: str | None) -> Markup:
         _earlier_drawer(ledger, chosen),
         tag("div", buttons, class_="buttons") if buttons else None,
     )
+
+
+def _could_close(ledger: AnyLedger) -> bool:
+    """Whether it looks like a contest that has not said when answers stop counting."""
+    if "closes" not in ledger.schema.roles or ledger.reading.is_copy or "made" not in ledger.cells:
+        return False
+    return ledger.ids.question is not None and ledger.dates.due is None
 
 
 def _filters(ledger: AnyLedger, chosen: Choices) -> Markup | None:
@@ -83,7 +92,7 @@ def _earlier_drawer(ledger: AnyLedger, chosen: Choices) -> Markup | None:
 
 def _switches(reading: Reading, chosen: Choices) -> Iterator[Markup]:
     if "forecaster" in chosen:
-        yield choice_button("← Everyone", {"forecaster": None})
+        yield tag("span", choice_button("← Everyone", {"forecaster": None}), id="everyone")
     if reading.awaits_date_order:
         for order, label in ORDER_NAMES.items():
             yield choice_button(label, {"date_order": order})

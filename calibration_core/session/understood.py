@@ -102,7 +102,10 @@ def _settings(
         "date_order", "Dates", ORDER_NAMES, next(iter(reading.date_orders.values()), None)
     )
     yield setting(
-        "updates", "Of updates, count", {"first": "the first", "all": "all"}, usual="the last"
+        "updates",
+        "Of updates, count",
+        {"first": "the first", "all": "all", "average": "each for as long as it stood"},
+        usual="the last",
     )
     yield setting(
         "right_means",

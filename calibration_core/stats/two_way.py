@@ -1,9 +1,20 @@
 """Fit score = forecaster + question by least squares, on whatever pairs were answered."""
 
 import math
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from operator import add
 from typing import NamedTuple
+
+from calibration_core.stats.network import potentials
+
+_PARTS = 10**15
+_DECIMALS = 10
+# No chain of this few forecasters is long enough to be slow.
+_FEW = 60
+# Who answered a question, and with what weights.
+_Panel = tuple[tuple[str, ...], tuple[int, ...]]
 
 
 class Answer(NamedTuple):
@@ -30,43 +41,59 @@ def linked_groups(questions: Sequence[Sequence[Answer]]) -> list[list[str]]:
 def forecaster_effects(questions: Sequence[Sequence[Answer]]) -> dict[str, float]:
     """Each forecaster's effect, up to a constant within each linked group.
 
-    The question effects are eliminated, and the rest is solved by conjugate gradients. Every sum is
-    exact, so the order of questions and answers changes nothing.
+    Forecasters and questions are the nodes of a network, and each answer links two of them.
 
     >>> effects = forecaster_effects([[Answer("A", 0.1, 1), Answer("B", 0.3, 1)]])
     >>> round(effects["B"] - effects["A"], 9)
     0.2
     """
-    residual = _net_of_questions(questions, None)
-    names = list(residual)
-    effects = dict.fromkeys(names, 0.0)
-    direction = dict(residual)
-    size = first_size = _dot(residual, residual)
-    for _ in range(4 * len(names)):
-        if size <= max(1e-24 * first_size, 1e-26):
-            break
-        image = _net_of_questions(questions, direction)
-        stride = size / _dot(direction, image)
-        for name in names:
-            effects[name] += stride * direction[name]
-            residual[name] -= stride * image[name]
-        size, previous = _dot(residual, residual), size
-        direction = {name: residual[name] + size / previous * direction[name] for name in names}
-    return effects
+    names = sorted({answer.forecaster for answers in questions for answer in answers})
+    node_of = {name: node for node, name in enumerate(names)}
+    links: list[dict[int, float]] = [{} for _ in range(len(names) + len(questions))]
+    surpluses: list[list[float]] = [[] for _ in links]
+    for node, answers in enumerate(questions, len(names)):
+        total = math.fsum([score * weight for _, score, weight in answers])
+        mean = total / sum([answer.weight for answer in answers])
+        for name, score, weight in answers:
+            links[node][node_of[name]] = links[node_of[name]][node] = weight
+            surpluses[node_of[name]].append(weight * (score - mean))
+    levels = potentials(links, list(map(math.fsum, surpluses)), may_be_long=len(names) > _FEW)
+    return dict(zip(names, levels, strict=False))
 
 
-def _net_of_questions(
-    questions: Sequence[Sequence[Answer]], values: Mapping[str, float] | None
-) -> dict[str, float]:
-    """Per forecaster, the total by which their values (or scores) exceed each question's mean."""
-    terms = defaultdict(list)
-    for answers in questions:
-        weighted = [w * (score if values is None else values[name]) for name, score, w in answers]
-        mean = math.fsum(weighted) / sum(answer.weight for answer in answers)
-        for (name, _, weight), value in zip(answers, weighted, strict=True):
-            terms[name].append(value - weight * mean)
-    return {name: math.fsum(parts) for name, parts in terms.items()}
+class Pool:
+    """Questions, with those that the same people answered taken as one. That changes no fit.
+
+    Scores are added up as whole parts, so the order of the questions changes nothing.
+    """
+
+    def __init__(self, questions: Iterable[Sequence[Answer]] = ()) -> None:
+        self._times: Counter[_Panel] = Counter()
+        self._totals: dict[_Panel, list[int]] = {}
+        for answers in questions:
+            self.add(answers)
+
+    def add(self, answers: Sequence[Answer]) -> None:
+        names, scores, weights = zip(*sorted(answers), strict=True)
+        panel, parts = (names, weights), [round(score * _PARTS) for score in scores]
+        self._times[panel] += 1
+        self._totals[panel] = list(map(add, parts, self._totals.get(panel) or repeat(0)))
+
+    @property
+    def size(self) -> int:
+        """How many answers a fit has to go through."""
+        return sum(map(len, self._totals.values()))
+
+    def questions(self) -> list[list[Answer]]:
+        return [
+            [
+                Answer(name, total / (times * _PARTS), weight * times)
+                for name, weight, total in zip(*panel, self._totals[panel], strict=True)
+            ]
+            for panel, times in sorted(self._times.items())
+        ]
 
 
-def _dot(left: Mapping[str, float], right: Mapping[str, float]) -> float:
-    return math.fsum(value * right[name] for name, value in left.items())
+def without_dust(value: float) -> float:
+    """Floating-point dust would split a tie."""
+    return round(value, _DECIMALS) + 0.0

@@ -13,6 +13,7 @@ from calibration_core.cells.outcomes import parse_outcome
 from calibration_core.cells.probability import could_be_probability, parse_probability
 from calibration_core.cells.text import LONGEST_VALUE, plain, tidy
 from calibration_core.regexes import regex
+from calibration_core.tables.form_rows import form_row
 from calibration_core.tables.table import LEFT_OUT
 
 HEAD_ROWS = 60
@@ -24,10 +25,6 @@ SUMMARY_LABEL = (
     r"|summe|gesamt|mittelwert|durchschnitt|moyenne|somme|promedio|suma|totale|totaal"
 )
 _SUMMARY = regex(rf"(?:{SUMMARY_LABEL}) ?(?:\(.*\))? ?:?")
-_ANSWER_KEY = regex(
-    r"(?:correct |final )?(?:outcomes?|results?|resolutions?|resolved|answers?(?: key)?|actual"
-    r"|truth|(?:what )?happened)[:?]?"
-)
 _SIDE = regex(r"(?:home|draw|away)(?: win)?(?: ?%)?")
 _SPREADSHEET_ERROR = regex(r"#(?:n/a|[a-z/0]+[!?])")
 _UNIT = regex(r"[(\[].*[)\]]|%|percent|units?|text|date|yes/no|y/n|0 ?[-–/] ?1(?:00)?|[-:= ]+")
@@ -58,7 +55,7 @@ def find_layout(head: Sequence[Row], header: bool | None = None) -> Layout:
         return Layout(None, 0, 1, [])
     if rows[0].cells[-1] == LEFT_OUT:
         return Layout(list(rows[0].cells), len(rows[0].cells), rows[0].line + 1, [])
-    rows = rows[:1] + [row for row in rows[1:] if not _is_key_below_header(row, rows[0])]
+    rows = _without_form_rows(rows)
     usable = [row for row in rows if not row.problem and not is_comment(row.cells)] or rows
     widths = Counter(len(row.cells) for row in [r for r in usable if has_value(r.cells)] or usable)
     width = max(widths, key=lambda width: (widths[width], width))
@@ -121,15 +118,6 @@ def is_summary(cells: Sequence[str]) -> bool:
     return not any(parse_outcome(cell) and not is_probability(cell) for cell in filled(cells))
 
 
-def answer_key_label(cells: Sequence[str]) -> int | None:
-    """In a row like "Outcome, yes, no, yes", where the label is. In any other row, `None`."""
-    used = [(at, cell) for at, cell in enumerate(cells) if cell.strip()]
-    if len(used) < 3 or not _ANSWER_KEY.fullmatch(plain(used[0][1][:LONGEST_VALUE])):
-        return None
-    known = sum(parse_outcome(cell) is not None for _, cell in used)
-    return used[0][0] if known >= max(2, len(used) / 2) else None
-
-
 def is_units(cells: Sequence[str]) -> bool:
     return all(len(cell) < 40 and _UNIT.fullmatch(plain(cell)) for cell in filled(cells))
 
@@ -160,9 +148,10 @@ def _without_options(cells: Sequence[str]) -> Sequence[str]:
     return rest if any(map(role_weight, rest)) and not any(map(_is_resolved, rest)) else cells
 
 
-def _is_key_below_header(row: Row, first: Row) -> bool:
-    """A form's row of outcomes would otherwise pass for its header, or for its first forecast."""
-    return answer_key_label(row.cells) is not None and len(filled(first.cells)) > 2
+def _without_form_rows(rows: list[Row]) -> list[Row]:
+    """A form's outcomes or dates would otherwise pass for its header, or for its first forecast."""
+    first = next((at for at, row in enumerate(rows) if len(filled(row.cells)) > 2), len(rows))
+    return [row for at, row in enumerate(rows) if at <= first or not form_row(row.cells)]
 
 
 def _is_resolved(cell: str) -> bool:

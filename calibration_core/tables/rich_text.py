@@ -8,8 +8,9 @@ from calibration_core.cells.privacy import privacy_words
 from calibration_core.cells.quantities import parse_amount
 from calibration_core.regexes import regex
 from calibration_core.tables.document import Document, Run, tables_of
+from calibration_core.tables.form_rows import form_row
 from calibration_core.tables.html_text import parse_html
-from calibration_core.tables.layout import answer_key_label, has_value
+from calibration_core.tables.layout import has_value
 from calibration_core.tables.posts import read_list
 from calibration_core.tables.table import Column, Table
 
@@ -40,7 +41,7 @@ def _needs_its_marks(table: Table) -> bool:
     marks = set()
     for row, mark in enumerate(table.marks):
         cells = table.row(row)
-        if answer_key_label(cells) is not None:
+        if (found := form_row(cells)) and found.is_certain:
             return False
         if has_value(cells):  # A heading in the middle of a sheet is often bold.
             marks.add(mark)

@@ -152,6 +152,8 @@ class Table:
     # Where the format knows it, rows with equal keys are one forecast, or share one event.
     forecast_keys: Sequence[Hashable] | None = None
     event_keys: Sequence[Hashable] | None = None
+    # Where the format knows it, the date and time at which each forecast stopped standing.
+    stood_until: Sequence[str] | None = None
     notes: Sequence[Note] = ()
     skipped: Sequence[SkippedLine] = ()
 
@@ -186,6 +188,7 @@ class Table:
             marks=self.marks and picked(self.marks, rows),
             forecast_keys=self.forecast_keys and picked(self.forecast_keys, rows),
             event_keys=self.event_keys and picked(self.event_keys, rows),
+            stood_until=self.stood_until and picked(self.stood_until, rows),
         )
 
 

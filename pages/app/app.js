@@ -25,6 +25,7 @@ import {
 import { openShelf, shelf } from "../shelf/shelf.js";
 import { fillBox, takeUpBox, wireBox } from "./box.js";
 import { firstDemo, isLoading, load, openAddress, openLedger, wireOpening } from "./opening.js";
+import { withSteps } from "./people.js";
 import { askAboutReport, showFirstScreen, showGraded } from "./results.js";
 import { wireSharing } from "./share.js";
 import { showFailure } from "./status.js";
@@ -177,7 +178,12 @@ wireBox();
 wireOpening();
 wireShelf({ openLedger, compareWith: (earlier) => choose({ earlier }) });
 const { openBet, openForm } = wireKeeping({ currentInput, edit, begin, askAboutReport });
-wireControls(find(document, "main", HTMLElement), { choose, askAboutReport, openBet, openForm });
+wireControls(find(document, "main", HTMLElement), {
+  choose: withSteps(choose),
+  askAboutReport,
+  openBet,
+  openForm,
+});
 wireSharing({ askAboutReport });
 
 // A failure to start is announced by the engine itself.

@@ -31,6 +31,16 @@ let wanted = null;
 /** @type {Input | null} */
 let shown = null;
 let isGrading = false;
+/** @type {(() => void) | null} */
+let onNextReport = null;
+
+/**
+ * Only the latest caller is served, since it may move the visitor's place on the page.
+ * @param {() => void} then
+ */
+export function afterNextReport(then) {
+  onNextReport = then;
+}
 
 /**
  * Shows the demo that was graded when the site was built.
@@ -132,4 +142,6 @@ function display(panels) {
   report.dataset.verdict = panels.verdict ?? "";
   const headline = report.querySelector(".verdict h2");
   byId("announcer", HTMLElement).textContent = headline?.textContent ?? "";
+  onNextReport?.();
+  onNextReport = null;
 }

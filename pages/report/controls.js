@@ -100,7 +100,7 @@ function wireActions(root, { choose, askAboutReport, openBet, openForm }) {
 
   /**
    * Asks one question at a time, so that the answers keep up with a drag and never pile up.
-   * @param {HTMLInputElement} box
+   * @param {HTMLInputElement | HTMLSelectElement} box
    */
   async function answerPrompt(box) {
     const isAsking = asking.has(box);
@@ -147,7 +147,8 @@ function wireActions(root, { choose, askAboutReport, openBet, openForm }) {
     if (button instanceof HTMLElement) act(button, JSON.parse(dataOf(button, "action")));
   });
   root.addEventListener("input", ({ target }) => {
-    if (target instanceof HTMLInputElement && target.dataset.prompt) answerPrompt(target);
+    const isControl = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
+    if (isControl && target.dataset.prompt) answerPrompt(target);
   });
 }
 

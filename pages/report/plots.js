@@ -63,8 +63,8 @@ async function draw(plotly, holder, spares) {
   /** @type {PlotlyCanvas} */
   const canvas = spare ?? create("div", { className: "drawn" });
   holder.prepend(canvas);
-  // A prompt's plot is dragged on, and Plotly would take the pointer for a drag of its own.
-  const staticPlot = holder.closest(".prompt") !== null;
+  // A slider's plot is dragged on, and Plotly would take the pointer for a drag of its own.
+  const staticPlot = Boolean(holder.closest(".prompt")?.querySelector('[type="range"]'));
   await plotly.react(canvas, data, { ...layout, height: undefined }, { ...CONFIG, staticPlot });
   if (spare) return;
   canvas.on?.("plotly_click", ({ points }) => {

@@ -1,22 +1,52 @@
 // Makes a table's headers sort its rows. A cell's `data-order` is its number; unknowns go last.
 import { create, enclosing, find, findAll } from "./dom.js";
 
+/** @typedef {{ column: string, sign: number }} Sort `sign` is 1 to ascend, and -1 to descend. */
+
 const compareText = new Intl.Collator(undefined, { numeric: true }).compare;
+
+/**
+ * By table, how it was last sorted. The browser's history keeps a copy, so Back finds it as it was.
+ * @type {Record<string, Sort>}
+ */
+const sorts = history.state?.sorts ?? {};
 
 /** @param {ParentNode} root */
 export function makeSortable(root) {
   for (const header of findAll(root, "[data-sortable] thead th", HTMLTableCellElement)) {
-    if (header.querySelector("button")) continue;
-    const button = create("button", { type: "button" });
-    button.append(...header.childNodes);
-    button.addEventListener("click", () => sortBy(header));
-    header.append(button);
+    if (!header.querySelector("button")) {
+      const button = create("button", { type: "button" });
+      button.append(...header.childNodes);
+      button.addEventListener("click", () => sortAfresh(header));
+      header.append(button);
+    }
+    const earlier = sorts[keyOf(header)];
+    if (earlier?.column === header.textContent) sortBy(header, earlier.sign);
   }
 }
 
+/**
+ * Another ledger's table is unlikely to have the same columns and as many rows.
+ * @param {HTMLTableCellElement} header
+ */
+function keyOf(header) {
+  const rows = enclosing(header, "table").querySelectorAll("tbody tr").length;
+  return `${rows} ${enclosing(header, "tr").textContent}`;
+}
+
 /** @param {HTMLTableCellElement} header */
-function sortBy(header) {
+function sortAfresh(header) {
   const sign = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+  sortBy(header, sign);
+  sorts[keyOf(header)] = { column: header.textContent, sign };
+  history.replaceState({ ...history.state, sorts }, "");
+}
+
+/**
+ * @param {HTMLTableCellElement} header
+ * @param {number} sign
+ */
+function sortBy(header, sign) {
   for (const other of enclosing(header, "tr").children) other.removeAttribute("aria-sort");
   header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
   const body = find(enclosing(header, "table"), "tbody", HTMLTableSectionElement);

@@ -31,6 +31,7 @@ class Choices(Kind["ChoiceColumns", "ChoiceReport"]):
             "outcome",
             "reference",
             *ABOUT_ROLES,
+            "closes",
             "question",
             "event",
             "count",
@@ -86,9 +87,9 @@ class Choices(Kind["ChoiceColumns", "ChoiceReport"]):
         return read_choices(roles, options)
 
     def grade(self, task: "Task[ChoiceColumns]") -> "ChoiceReport":
-        from calibration_core.kinds.choices.report import ChoiceReport
+        from calibration_core.kinds.choices.report import AveragedChoiceReport, ChoiceReport
 
-        return ChoiceReport(task)
+        return AveragedChoiceReport(task) if task.ledger.is_averaged else ChoiceReport(task)
 
     def blocks(self, report: "ChoiceReport") -> list[Block]:
         from calibration_core.kinds.choices.present import blocks
@@ -125,8 +126,11 @@ class Choices(Kind["ChoiceColumns", "ChoiceReport"]):
         return toolbar_with_rivals(ledger)
 
     def follow_up(self, report: "ChoiceReport", query: Mapping[str, object]) -> list[Block]:
+        from calibration_core.blocks.scoreboard import progress
         from calibration_core.kinds.choices import curves
 
+        if query["action"] == progress.ACTION:
+            return progress.with_one_more(report, str(query["value"]))
         if query["action"] == "option":
             return curves.of_one_option(report, str(query["name"]))
         return [curves.picks_in_band(report, int(str(query["band"])))]

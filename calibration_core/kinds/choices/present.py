@@ -28,7 +28,7 @@ _WORDS = OwnWords(
     "No fault in calibration is proved, but giving each option its base rate every time would "
     "have scored at least as well.",
 )
-_SCALE = "A Brier score over several options runs from 0 to 2. Verdicts are on the top picks."
+_SCALE = "A Brier score over several options runs from 0 to 2. The curves are of top picks."
 _STEPS = {
     "overconfident": "Give less to your top pick, and share it among the other options.",
     "underconfident": "Give more to your top pick, and less to the long shots.",
@@ -42,11 +42,10 @@ def blocks(report: ChoiceReport) -> list[Block]:
     overview = accounting.overview_section(report)
     if report.expectations:
         return verdicts.before_any_outcome(report, report.expectations, "top pick", overview)
+    if report.scoreboard:
+        return scoreboard.front_page(report, overview, asides=[Text(_SCALE, "aside")])
     earlier = accounting.earlier_sections(report)
     left_out = accounting.left_out_section(report, *verdicts.overdue_note(report))
-    if report.scoreboard:
-        parts = [*earlier, overview, *scoreboard.parts(report), left_out]
-        return [*scoreboard.top(report), Text(_SCALE, "aside"), Tabs("parts", parts)]
     top = [
         *accounting.cautions(report),
         _verdict(report),

@@ -15,6 +15,7 @@ from calibration_core.kinds.choices.sheet import Forecast, Sheet
 from calibration_core.kinds.choices.spreads import Spread
 from calibration_core.kinds.choices.wide import Wide
 from calibration_core.ledger.builder import LedgerBuilder
+from calibration_core.ledger.columns.closing import with_closing
 from calibration_core.ledger.columns.context import read_context, read_names
 from calibration_core.ledger.columns.context_roles import find_named_context, find_other_context
 from calibration_core.ledger.columns.dates import read_dates
@@ -25,11 +26,8 @@ from calibration_core.ledger.columns.events import (
     repeated_claims,
 )
 from calibration_core.ledger.columns.roles import Roles
-from calibration_core.ledger.columns.timing import (
-    column_of_trials,
-    leave_out_untimely,
-    with_histories,
-)
+from calibration_core.ledger.columns.timing import judge_timing
+from calibration_core.ledger.columns.versions import column_of_trials
 from calibration_core.ledger.grouping import Keys
 from calibration_core.ledger.options import Options
 from calibration_core.ledger.row_log import RowLog
@@ -57,7 +55,8 @@ def read_choices(roles: Roles, options: Options) -> LedgerBuilder[ChoiceColumns]
     if not sheet.can_be_edited:
         log.spans = None
     columns = _read_columns(log, sheet, options, has_reference=has_reference)
-    context, dates = read_context(log, roles), read_dates(log, roles, options)
+    context = read_context(log, roles)
+    dates = with_closing(log, read_dates(log, roles, options), options.closes)
     if "question" in sheet.made:
         del log.cells["question"]  # It was made up here, and nobody typed it.
     keys = Keys(
@@ -69,8 +68,7 @@ def read_choices(roles: Roles, options: Options) -> LedgerBuilder[ChoiceColumns]
     if not roles.table.is_normalised:
         doubts.ask_about_a_common_winner(log, roles.private)
         doubts.warn_of_own_answers(roles, columns)
-        leave_out_untimely(log, roles, dates)
-        keys = with_histories(keys, log, context, dates, options.updates, trials)
+        keys = judge_timing(keys, log, roles, context, dates, options.updates, trials)
         if keys.event is None and keys.question is None:
             keys = replace(keys, event=repeated_claims(log, context, dates.days, columns.outcome))
     return LedgerBuilder(roles.schema, log, columns, context, dates.days, keys)

@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import not_
@@ -16,10 +16,12 @@ from calibration_core.ledger.events import shared_events
 from calibration_core.ledger.model import Ledger
 from calibration_core.ledger.typed_columns import UNNAMED
 from calibration_core.report import ranking
+from calibration_core.report.averaged import AveragedReport
 from calibration_core.report.due import rows_ahead_of_time
 from calibration_core.report.expectations import Expectation, expectations_of
 from calibration_core.report.judged import JudgedReport
-from calibration_core.report.ranking import Point, Ranking, Shared, Standing, weighted_mean
+from calibration_core.report.questions import Outcome
+from calibration_core.report.ranking import Point, Shared, Standing, weighted_mean
 from calibration_core.sequences import rows_where
 from calibration_core.stats import betting
 from calibration_core.stats.bins import Bin, reliability_bins
@@ -173,6 +175,8 @@ class ChoiceReport(JudgedReport[ChoiceColumns]):
 
     @cached_property
     def expectations(self) -> tuple[Expectation, ...]:
+        if self.has_sealed_answers:
+            return ()
         tops = [
             max(spread.chances) if spread else None for spread in self.ledger.columns.probability
         ]
@@ -195,17 +199,25 @@ class ChoiceReport(JudgedReport[ChoiceColumns]):
     def _bet(self) -> float:
         return betting.mixed(betting.log_gains(betting.stakes_of(self.tally)))
 
-    def _rank(self) -> Ranking:
-        ledger, people = self.ledger, _by_forecaster(self.ledger)
+    @cached_property
+    def _people(self) -> dict[str, Scores]:
+        people = _by_forecaster(self.ledger)
+        return {name: Scores(people[name]) for name in ranking.forecasters_of(self.ledger)}
+
+    def _unranked(self) -> Iterable[Standing]:
         on_time = None if self._on_time is None else _by_forecaster(self._on_time)
-        unranked = (
-            _standing(
-                name, Scores(people[name]), None if on_time is None else Scores(on_time[name])
-            )
-            for name in ranking.forecasters_of(ledger)
-        )
-        shared = ranking.shared_answers(ledger, (forecast[:2] for forecast in _resolved(ledger)))
-        return ranking.rank_forecasters(ledger, unranked, shared, _error, _crowd_brier(shared))
+        return [
+            _standing(name, scores, None if on_time is None else Scores(on_time[name]))
+            for name, scores in self._people.items()
+        ]
+
+    def _crowd_brier(self) -> float | None:
+        answers = (forecast[:2] for forecast in _resolved(self.ledger))
+        return _crowd_brier(ranking.shared_answers(self.ledger, answers))
+
+    def _chances(self, row: int) -> Mapping[Outcome, float]:
+        spread = self.ledger.columns.probability[row]
+        return dict(zip(spread.options, spread.chances, strict=True)) if spread else {}
 
     def _losses(self, ledger: Ledger[ChoiceColumns]) -> Iterable[Loss]:
         return (loss_on(spread, winner) for spread, winner, _, _ in _resolved(ledger))
@@ -215,6 +227,16 @@ class ChoiceReport(JudgedReport[ChoiceColumns]):
         stated = ledger.scored(ledger.filled(ledger.columns.reference, None))
         rows = zip(stated, ledger.scored_values(ledger.columns.outcome), strict=True)
         return (loss_on(spread, winner) if spread else None for spread, winner in rows)
+
+
+class AveragedChoiceReport(AveragedReport[ChoiceColumns], ChoiceReport):
+    @cached_property
+    def _at_half_time(self) -> ChoiceReport:
+        return ChoiceReport(self.task)
+
+    def _base_rate_brier(self, forecaster: str | None) -> float | None:
+        scores = self._scores if forecaster is None else self._at_half_time._people[forecaster]
+        return None if scores.skill is None else scores.base_rate_brier
 
 
 def _resolved(ledger: Ledger[ChoiceColumns]) -> Iterable[Resolved]:
@@ -252,10 +274,6 @@ def _standing(name: str, scores: Scores, on_time: Scores | None) -> Standing:
         decomposition=None,
         curve=ranking.curve_of(scores.picks),
     )
-
-
-def _error(answer: _Answer) -> float:
-    return loss_on(*answer).actual
 
 
 def _crowd_brier(shared: Shared[_Answer]) -> float | None:

@@ -29,6 +29,7 @@ class Forecasts(Kind["ForecastColumns", "ForecastReport"]):
             "outcome",
             "reference",
             *ABOUT_ROLES,
+            "closes",
             "question",
             "event",
             "count",
@@ -71,6 +72,10 @@ class Forecasts(Kind["ForecastColumns", "ForecastReport"]):
         return read_forecasts(roles, options)
 
     def grade(self, task: "Task[ForecastColumns]") -> "ForecastReport":
+        if task.ledger.is_averaged:
+            from calibration_core.kinds.forecasts.averaged import AveragedForecastReport
+
+            return AveragedForecastReport(task)
         from calibration_core.kinds.forecasts.report import ForecastReport
 
         return ForecastReport(task)
@@ -96,8 +101,11 @@ class Forecasts(Kind["ForecastColumns", "ForecastReport"]):
         return toolbar_with_rivals(ledger)
 
     def follow_up(self, report: "ForecastReport", query: Mapping[str, object]) -> list[Block]:
+        from calibration_core.blocks.scoreboard import progress
         from calibration_core.kinds.forecasts.present import coaching, curves
 
+        if query["action"] == progress.ACTION:
+            return progress.with_one_more(report, str(query["value"]))
         if query["action"] == "claims":
             band = int(str(query["band"]))
             return [curves.rows_in_band(report, band, is_folded=bool(query["folded"]))]
@@ -108,7 +116,10 @@ class Forecasts(Kind["ForecastColumns", "ForecastReport"]):
     def tallied_columns(self, report: "ForecastReport") -> Mapping[str, Sequence[object]] | None:
         from calibration_core.stats.verdict import verdict_of
 
-        if report.is_scoreboard or report.rival:  # Ranks and a reference need the questions.
+        # Ranks and a reference need the questions, and an average needs the times.
+        if report.is_scoreboard or report.rival or report.ledger.is_averaged:
+            return None
+        if report.has_sealed_answers:
             return None
         # A tally has no events, and no due dates to show what resolved early.
         if report.events.count < report.tally.n or report.verdict != verdict_of(report.tally):

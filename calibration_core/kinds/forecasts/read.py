@@ -14,6 +14,7 @@ from calibration_core.kinds.forecasts.reference_column import read_reference
 from calibration_core.kinds.forecasts.roles import find_roles
 from calibration_core.kinds.forecasts.statuses import with_status
 from calibration_core.ledger.builder import LedgerBuilder
+from calibration_core.ledger.columns.closing import with_closing
 from calibration_core.ledger.columns.context import read_context, read_names
 from calibration_core.ledger.columns.dates import read_dates
 from calibration_core.ledger.columns.events import note_busy_day, read_events, repeated_claims
@@ -21,11 +22,8 @@ from calibration_core.ledger.columns.marks import with_marks
 from calibration_core.ledger.columns.outcomes import read_outcomes
 from calibration_core.ledger.columns.probabilities import read_probabilities
 from calibration_core.ledger.columns.roles import Roles, column_question
-from calibration_core.ledger.columns.timing import (
-    column_of_trials,
-    leave_out_untimely,
-    with_histories,
-)
+from calibration_core.ledger.columns.timing import judge_timing
+from calibration_core.ledger.columns.versions import column_of_trials
 from calibration_core.ledger.grouping import Keys
 from calibration_core.ledger.options import Options
 from calibration_core.ledger.readings import ReadingLog
@@ -50,7 +48,7 @@ def read_forecasts(roles: Roles, options: Options) -> LedgerBuilder[ForecastColu
     context = read_context(log, roles)
     if is_wide:
         del log.cells["question"]  # It was made up here, and nobody typed it.
-    dates = read_dates(log, roles, options)
+    dates = with_closing(log, read_dates(log, roles, options), options.closes)
     keys = Keys(
         question=read_names(roles.get("question")),
         outcome=columns.outcome,
@@ -60,8 +58,7 @@ def read_forecasts(roles: Roles, options: Options) -> LedgerBuilder[ForecastColu
     # A normalised ledger has had its timing judged already, on times that it no longer holds.
     if not table.is_normalised:
         _check_outcomes(log, roles, columns, context, options)
-        leave_out_untimely(log, roles, dates)
-        keys = with_histories(keys, log, context, dates, options.updates, trials)
+        keys = judge_timing(keys, log, roles, context, dates, options.updates, trials)
         note_busy_day(log, roles, dates.days)
         keys = with_options_together(keys, log, context, dates.days, None if is_wide else option)
         if keys.event is None and keys.question is None:

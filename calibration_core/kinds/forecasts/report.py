@@ -1,20 +1,24 @@
 """The report on a ledger of forecasts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
 from calibration_core.kinds.forecasts.columns import ForecastColumns
 from calibration_core.kinds.forecasts.grading import advice, highlights
-from calibration_core.kinds.forecasts.grading.scoreboard import have_own_outcomes, ranking_of
+from calibration_core.kinds.forecasts.grading.scoreboard import (
+    crowd_brier,
+    have_own_outcomes,
+    standings_of,
+)
 from calibration_core.kinds.forecasts.sections.scores import ScoreSections
 from calibration_core.ledger.model import Ledger
 from calibration_core.ledger.typed_columns import UNNAMED
 from calibration_core.report.base import as_float
 from calibration_core.report.expectations import Expectation, expectations_of
-from calibration_core.report.ranking import Ranking
+from calibration_core.report.questions import Outcome
+from calibration_core.report.ranking import Ranking, Standing, rank_forecasters
 from calibration_core.report.reference import Reference, Rival
-from calibration_core.report.source import Source, source_of
 from calibration_core.stats import betting, scores
 from calibration_core.stats.rivals import Loss
 from calibration_core.stats.tally import Tally
@@ -75,9 +79,18 @@ class ForecastReport(ScoreSections):
         "expectations",
     )
 
-    @cached_property
-    def source(self) -> Source:
-        return source_of(self.ledger, self.as_of, _other_reading_brier(self.ledger))
+    def _other_reading_brier(self) -> float | None:
+        ledger = self.ledger
+        if ledger.columns.is_two_ways is None:
+            return None
+        other = ledger.columns.read_the_other_way()
+        forecasts = zip(
+            ledger.scored_values(other.probability),
+            ledger.scored_values(other.outcome),
+            ledger.scored(ledger.counts),
+            strict=True,
+        )
+        return as_float(scores.brier(Tally.of(forecasts)))
 
     # The verdict.
 
@@ -93,6 +106,8 @@ class ForecastReport(ScoreSections):
 
     @cached_property
     def expectations(self) -> tuple[Expectation, ...]:
+        if self.has_sealed_answers:
+            return ()
         return expectations_of(self.ledger, self.ledger.columns.probability)
 
     # The coaching.
@@ -122,17 +137,33 @@ class ForecastReport(ScoreSections):
 
     # The scoreboard and the reference.
 
+    @cached_property
+    def _people(self) -> dict[str, Tally]:
+        return {name or UNNAMED: part for name, part in self._slices.by("forecaster").items()}
+
+    def _unranked(self) -> Iterable[Standing]:
+        verdicts = self._verdicts_by("forecaster", self._people, UNNAMED)
+        return standings_of(self.ledger, self._people, verdicts)
+
+    def _crowd_brier(self) -> float | None:
+        return crowd_brier(self.ledger)
+
+    def _chances(self, row: int) -> Mapping[Outcome, float]:
+        stated = self.ledger.columns.probability[row]
+        return {} if stated is None else {True: stated, False: 1 - stated}
+
     def _rank(self) -> Ranking:
-        people = {name or UNNAMED: part for name, part in self._slices.by("forecaster").items()}
-        verdicts = self._verdicts_by("forecaster", people, UNNAMED)
-        standings, board = ranking_of(self.ledger, people, verdicts)
         if not self._has_own_outcomes:
-            return standings, board
+            return super()._rank()
         from calibration_core.kinds.forecasts.grading.answers import by_share_right
 
-        return by_share_right(standings, people), replace(
-            board, same_outcomes=False, crowd_brier=None
-        )
+        # With no outcome in common there is no crowd, and the ranks have no history.
+        errors = self._errors_to_rank()
+        standings, board = rank_forecasters(self.ledger, self._unranked(), errors, self.as_of)
+        board = replace(board, same_outcomes=False, contenders=(), history=())
+        return by_share_right(
+            [replace(s, previous_rank=None) for s in standings], self._people
+        ), board
 
     def compared_with(self, rival: Rival) -> dict[str, Reference]:
         found = super().compared_with(rival)
@@ -160,16 +191,3 @@ class ForecastReport(ScoreSections):
         stated = ledger.scored(ledger.filled(ledger.columns.reference, None))
         rows = zip(stated, ledger.scored_values(ledger.columns.outcome), strict=True)
         return (None if p is None else Loss.of(p, outcome) for p, outcome in rows)
-
-
-def _other_reading_brier(ledger: Ledger[ForecastColumns]) -> float | None:
-    if ledger.columns.is_two_ways is None:
-        return None
-    other = ledger.columns.read_the_other_way()
-    forecasts = zip(
-        ledger.scored_values(other.probability),
-        ledger.scored_values(other.outcome),
-        ledger.scored(ledger.counts),
-        strict=True,
-    )
-    return as_float(scores.brier(Tally.of(forecasts)))

@@ -1,6 +1,6 @@
 """Reads the columns of dates, each of which may fit both day first and month first."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from calibration_core.cells.dates import Moment, parse_date
@@ -26,6 +26,8 @@ class DatesRead(NamedTuple):
 
     days: Dates
     ways: Mapping[str, list[Moments]]
+    # For each row, when its question stops taking answers, by a column or by an option.
+    closing: Sequence[Moment | None] | None = None
 
 
 def read_dates(log: RowLog, roles: Roles, options: Options) -> DatesRead:

@@ -1,56 +1,78 @@
-"""A form's responses: a row for each person, a column for each question, and a row of outcomes."""
+"""A form's responses: a row for each person, a column for each question, and a few added rows."""
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from calibration_core.cells import headers
 from calibration_core.cells.dates import parse_date
-from calibration_core.cells.outcomes import parse_outcome
 from calibration_core.cells.privacy import has_private_mark
-from calibration_core.ledger.columns.candidates import probability_candidates
+from calibration_core.errors import LedgerError
 from calibration_core.ledger.columns.context_roles import holds_dates
 from calibration_core.reading.exports.builder import ExportBuilder
+from calibration_core.reading.exports.form_questions import (
+    Sort,
+    names_of,
+    on_other_questions,
+    sort_of,
+)
 from calibration_core.reading.exports.people import is_email
 from calibration_core.reading.exports.respondents import Response, respondents
-from calibration_core.tables.layout import HEAD_ROWS, answer_key_label, is_probability
+from calibration_core.tables.form_rows import FormRow, form_row
+from calibration_core.tables.layout import HEAD_ROWS, is_probability
 from calibration_core.tables.notes import Note, warning
 from calibration_core.tables.privacy import privacy_columns
 from calibration_core.tables.table import Column, Table, is_missing
-from calibration_core.wording import listed, on_lines, quoted
+from calibration_core.wording import on_lines
 
 _NAMES = headers.FORECASTER | headers.MAYBE_FORECASTER | {"nickname", "team"}
 _LEDGER_COLUMNS = headers.OUTCOME | headers.MAYBE_OUTCOME | headers.PROBABILITY - {"p"}
-_SCORES = headers.vocabulary("total score average mean")
+_ADDED_ROWS = {
+    "outcome": "the outcomes",
+    "closes": "the closing dates",
+    "resolved": "the dates of the outcomes",
+}
+# In a longer table, the organiser's rows are looked for only near its ends.
+_MOST_SEARCHED = 20_000
+_BARE_ANSWERS = {"", "0", "1"}
 
 
 def from_table(table: Table) -> Table | None:
-    key = _answer_key(table)
-    if key is None:
+    if not table.has_header or table.is_normalised:
         return None
-    answers = table.select([row for row in range(len(table.lines)) if row != key])
-    outcomes = dict(zip(answers.columns, table.row(key), strict=True))
-    labelled = answers.columns[answer_key_label(table.row(key)) or 0]
-    questions = [c for c in answers.columns if c is not labelled and _is_question(c, outcomes[c])]
-    if sum(not is_missing(outcomes[c]) and c.mostly(is_probability) for c in questions) < 2:
+    if any(headers.is_only(column.words, _LEDGER_COLUMNS) for column in table.columns):
         return None
+    added = _added_rows(table)
+    if not added and sum(column.name.endswith("?") for column in table.columns) < 2:
+        return None
+    answers = table.select([row for row in range(len(table.lines)) if row not in added])
+    given = {
+        found.role: dict(zip(answers.columns, table.row(row), strict=True))
+        for row, found in added.items()
+    }
+    outcomes = given.get("outcome") or dict.fromkeys(answers.columns, "")
+    labelled = [answers.columns[found.label] for found in added.values()]
     kept_in = privacy_columns(answers)
-    others = [column for column in answers.columns if column not in (*questions, *kept_in)]
-    made = _timestamps(others)
-    addresses = next((c for c in others if c.mostly(is_email)), None)
-    named = [c for c in others if c.words & _NAMES]
-    if labelled is not made and not labelled.words & headers.DATE and not _counts_rows(labelled):
-        named.append(labelled)
-    names = next((c for c in named if not c.mostly(is_email) and not c.is_empty), None)
+    sorts = {c: None if c in labelled else sort_of(c, outcomes[c]) for c in answers.columns}
+    questions = [column for column, sort in sorts.items() if sort == "chance"]
+    others = [column for column, sort in sorts.items() if sort is None and column not in kept_in]
+    senders = _senders(others, labelled)
+    if not _is_a_form(list(added.values()), sorts, outcomes, senders, others):
+        return None
+    _refuse_repeats(table, added)
     people, assumptions = respondents(
         [
-            Response(line, _cell(names, row), _cell(addresses, row))
+            Response(line, _cell(senders.names, row), _cell(senders.addresses, row))
             for row, line in enumerate(answers.lines)
         ]
     )
     sheet = ExportBuilder(f"{table.format} with a row for each forecaster", scale=None)
-    sheet.notes += [*table.notes, Note(f"Line {table.lines[key]} gives the outcomes.")]
-    if unused := [quoted(c.name) for c in others if c not in (names, made) and not c.is_empty]:
-        sheet.notes.append(Note(f"Not taken as questions: {listed(unused)}."))
-    sheet.notes += [*assumptions, *_unordered(answers, people, made, questions)]
+    sheet.notes += [*table.notes, *_on_added_rows(table, added), *on_other_questions(sorts)]
+    if unused := [c for c in others if c not in (senders.names, senders.made) and not c.is_empty]:
+        sheet.notes.append(Note(f"Not taken as questions: {names_of(unused)}."))
+    sheet.notes += [*assumptions, *_unordered(answers, people, senders.made, questions)]
+    closes, resolved = (_dates(given.get(r), questions, others) for r in ("closes", "resolved"))
     for row, person in enumerate(people):
         place = answers.place(row)
         if row in answers.broken:
@@ -66,21 +88,93 @@ def from_table(table: Table) -> Table | None:
                     forecaster=person,
                     probability=question.cells[row],
                     outcome=outcomes[question],
-                    made=_cell(made, row),
+                    made=_cell(senders.made, row),
+                    closes=closes[question],
+                    resolved=resolved[question],
                 )
     return sheet.table()
 
 
-def _answer_key(table: Table) -> int | None:
-    """The one row of outcomes, near the top or the bottom of a table that has no column of them."""
-    if not table.has_header or table.is_normalised:
-        return None
-    if any(headers.is_only(column.words, _LEDGER_COLUMNS) for column in table.columns):
-        return None
-    rows = range(len(table.lines))
-    near_an_end = sorted({*rows[:HEAD_ROWS], *rows[-HEAD_ROWS:]})
-    keys = [row for row in near_an_end if answer_key_label(table.row(row)) is not None]
-    return keys[0] if len(keys) == 1 else None
+class _Senders(NamedTuple):
+    """The columns that say who sent each response, and when."""
+
+    names: Column | None
+    addresses: Column | None
+    made: Column | None
+
+
+def _added_rows(table: Table) -> dict[int, FormRow]:
+    rows: Sequence[int] = range(len(table.lines))
+    if len(rows) > _MOST_SEARCHED:
+        rows = [*rows[:HEAD_ROWS], *rows[-HEAD_ROWS:]]
+    return {row: found for row in rows if (found := form_row(table.row(row)))}
+
+
+def _senders(others: list[Column], labelled: list[Column]) -> _Senders:
+    made = _timestamps(others)
+    named = [c for c in others if c.words & _NAMES]
+    named += [c for c in labelled if not (c is made or c.words & headers.DATE or _counts_rows(c))]
+    names = next((c for c in named if not c.mostly(is_email) and not c.is_empty), None)
+    return _Senders(names, next((c for c in others if c.mostly(is_email)), None), made)
+
+
+def _is_a_form(
+    added: list[FormRow],
+    sorts: Mapping[Column, Sort | None],
+    outcomes: Mapping[Column, str],
+    senders: _Senders,
+    others: list[Column],
+) -> bool:
+    """The less the organiser has added, the more the responses have to show it."""
+    answered = [c for c, sort in sorts.items() if sort == "chance" and c.mostly(is_probability)]
+    if len(added) > len(_ADDED_ROWS) + 1:
+        return False
+    if (
+        any(row.is_certain for row in added)
+        and sum(not is_missing(outcomes[c]) for c in answered) > 1
+    ):
+        return True
+    is_named = bool(senders.addresses or (senders.names and senders.names.words & _NAMES))
+    if added:
+        return bool(answered) and (is_named or senders.made is not None)
+    # Someone's own ledger, kept through a form, has a column of claims or of outcomes.
+    return (
+        is_named
+        and senders.made is not None
+        and sum(c.name.endswith("?") and not c.uses.keys() <= _BARE_ANSWERS for c in answered) > 1
+        and all(column in senders or column.is_empty for column in others)
+    )
+
+
+def _refuse_repeats(table: Table, added: Mapping[int, FormRow]) -> None:
+    for role, what in _ADDED_ROWS.items():
+        lines = [table.lines[row] for row, found in added.items() if found.role == role]
+        if len(lines) > 1:
+            raise LedgerError(f"This form has {what} on {on_lines(lines)}. Keep one such row.")
+
+
+def _on_added_rows(table: Table, added: Mapping[int, FormRow]) -> list[Note]:
+    notes = [
+        Note(f"Line {table.lines[row]} gives {_ADDED_ROWS[found.role]}.")
+        for row, found in added.items()
+    ]
+    if all(found.role != "outcome" for found in added.values()):
+        cause = (
+            "This form has no outcomes yet. Add a row that starts with “Outcome”, and put yes or "
+            "no under each question once it is known."
+        )
+        notes.append(replace(warning(cause), recurs=True))
+    return notes
+
+
+def _dates(
+    row: Mapping[Column, str] | None, questions: list[Column], others: list[Column]
+) -> dict[Column, str]:
+    """By question. A lone date beside the row's label, under no question, is for all of them."""
+    if row is None:
+        return dict.fromkeys(questions, "")
+    beside = [row[column] for column in others if row[column].strip()][1:]
+    return {question: row[question].strip() or "".join(beside[:1]) for question in questions}
 
 
 def _cell(column: Column | None, row: int) -> str:
@@ -125,13 +219,3 @@ def _unordered(
         "which response is the last, so each may count. Delete those that should not."
     )
     return [warning(cause)]
-
-
-def _is_question(column: Column, outcome: str) -> bool:
-    if not column.has_header or headers.is_only(column.words, _SCORES):
-        return False
-    if outcome.strip() and parse_outcome(outcome):
-        return True
-    # With no known outcome, its cells have to tell. A question's wording may hold any word at all.
-    is_worded = len(column.words) > 2 and column.mostly(is_probability)
-    return is_worded or bool(probability_candidates([column]))

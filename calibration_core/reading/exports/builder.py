@@ -19,6 +19,7 @@ _HEADERS = {
     "made": "Made",
     "due": "Due",
     "resolved": "Resolved at",
+    "closes": "Closes",
     "domain": "Domain",
     "question": "Question id",
     "private": "Private",
@@ -39,6 +40,7 @@ class ExportBuilder:
         self._spans: list[Span | None] = []
         self._forecast_keys: list[Hashable] = []
         self._event_keys: list[Hashable] = []
+        self._stood_until: list[str] = []
         self._void: dict[int, str] = {}
         self._broken: dict[int, Broken] = {}
         self._private_places: set[Place] = set()
@@ -57,7 +59,7 @@ class ExportBuilder:
                 cells = map(str.strip, table.row(row))
                 yield table.place(row), defaultdict(str, zip(names, cells, strict=True))
 
-    def add(self, place: Place, void: str = "", **cells: str) -> None:
+    def add(self, place: Place, void: str = "", stood_until: str = "", **cells: str) -> None:
         """`void` is the reason why the row cannot be scored, if there is one."""
         if void:
             self._void[len(self._lines)] = void
@@ -65,6 +67,7 @@ class ExportBuilder:
         self._spans.append(place.span)
         self._forecast_keys.append(None)
         self._event_keys.append(None)
+        self._stood_until.append(stood_until)
         limits.check_shape(len(self._lines))
         if place in self._private_places:
             cells["private"] = "yes"
@@ -93,6 +96,7 @@ class ExportBuilder:
             spans=self._spans if any(self._spans) else None,
             forecast_keys=self._forecast_keys if any(self._forecast_keys) else None,
             event_keys=self._event_keys if any(self._event_keys) else None,
+            stood_until=self._stood_until if any(self._stood_until) else None,
             scale=self._scale,
             closes_when_due=False,
             void=self._void,

@@ -52,7 +52,8 @@ def from_table(table: Table) -> Table | None:
     if has_scores:
         note = (
             "Fatebook’s own Brier score runs from 0 to 2 and is averaged over the days that a "
-            "question was open. This one runs from 0 to 1 and scores one forecast, so they differ."
+            "question was open. This one runs from 0 to 1 and weighs time otherwise, so they "
+            "differ."
         )
         export.notes.append(Note(note))
     elif unsettled:

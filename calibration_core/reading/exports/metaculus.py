@@ -7,6 +7,7 @@ from typing import NamedTuple
 from calibration_core.cells.dates import parse_date
 from calibration_core.cells.text import plain
 from calibration_core.errors import LedgerError
+from calibration_core.ledger.fates import TOO_LATE
 from calibration_core.reading.exports.builder import ExportBuilder, has_columns
 from calibration_core.regexes import regex
 from calibration_core.tables.notes import Note
@@ -84,7 +85,7 @@ def _add(
     elif question["question type"] not in ("binary", "multiple_choice"):
         void = "it is a continuous question, not a yes-or-no one"
     elif made and closed and made.is_after(closed):
-        void = "it was made after its question closed"
+        void = TOO_LATE
     answers = list(_answers(forecast, question))
     if not answers:
         export.reject(place, "its probabilities do not match its question’s options")
@@ -92,6 +93,7 @@ def _add(
         export.add(
             place,
             void,
+            _earliest(forecast["end time"], question["actual close time"]),
             claim=question["question title"] + (f" [{label}]" if label else ""),
             forecaster=name,
             probability=probability,
@@ -103,6 +105,11 @@ def _add(
         )
         if option:
             export.mark_as_option(question["question id"], (name, forecast["start time"]))
+
+
+def _earliest(*times: str) -> str:
+    known = [(moment.order, text) for text in times if (moment := parse_date(text, "dmy"))]
+    return min(known)[1] if known else ""
 
 
 def _answers(forecast: dict[str, str], question: dict[str, str]) -> Iterator[_Answer]:

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from calibration_core.kinds.forecasts.columns import ForecastColumns
 from calibration_core.ledger.model import Ledger
-from calibration_core.report.ranking import FEWEST_TO_RANK, Standing, in_order
+from calibration_core.report.places import FEWEST_TO_RANK
+from calibration_core.report.ranking import Standing, in_order
 from calibration_core.report.reference import Reference, Rival, against, losses_as_a_rival
 from calibration_core.stats.rivals import Loss
 from calibration_core.stats.tally import Tally

@@ -6,12 +6,10 @@ from calibration_core.kinds.forecasts.columns import ForecastColumns
 from calibration_core.ledger.model import Ledger
 from calibration_core.report.base import as_float
 from calibration_core.report.ranking import (
-    Ranking,
     Shared,
     Standing,
     curve_of,
     forecasters_of,
-    rank_forecasters,
     shared_answers,
     weighted_mean,
 )
@@ -25,17 +23,13 @@ _Answer = tuple[float, bool]
 _MOST_SLIPS, _SHARE_OF_SLIPS = 2, 0.1
 
 
-def ranking_of(
+def standings_of(
     ledger: Ledger[ForecastColumns], tallies: Mapping[str, Tally], verdicts: Mapping[str, Verdict]
-) -> Ranking:
-    unranked = (
+) -> list[Standing]:
+    return [
         _unranked(name, tallies.get(name) or Tally.of(()), verdicts.get(name, "insufficient_data"))
         for name in forecasters_of(ledger)
-    )
-    stated = ledger.scored_values(ledger.columns.probability)
-    answers = zip(stated, ledger.scored_values(ledger.columns.outcome), strict=True)
-    shared = shared_answers(ledger, answers)
-    return rank_forecasters(ledger, unranked, shared, _squared_error, _crowd_brier(shared))
+    ]
 
 
 def have_own_outcomes(ledger: Ledger[ForecastColumns]) -> bool:
@@ -70,12 +64,10 @@ def _unranked(name: str, tally: Tally, verdict: Verdict) -> Standing:
     )
 
 
-def _squared_error(answer: _Answer) -> float:
-    miss = answer[0] - answer[1]
-    return miss * miss
-
-
-def _crowd_brier(shared: Shared[_Answer]) -> float | None:
+def crowd_brier(ledger: Ledger[ForecastColumns]) -> float | None:
+    stated = ledger.scored_values(ledger.columns.probability)
+    answers = zip(stated, ledger.scored_values(ledger.columns.outcome), strict=True)
+    shared: Shared[_Answer] = shared_answers(ledger, answers)
     errors = []
     for people in shared.values():
         # Models that each backed their own answer have no common claim to average.

@@ -25,11 +25,12 @@ def blocks(report: ForecastReport) -> list[Block]:
     if report.expectations:
         overview = details.overview(report)
         return verdicts.before_any_outcome(report, report.expectations, "prediction", overview)
+    if report.scoreboard:
+        return scoreboard.front_page(
+            report, details.overview(report), summary.other_reading(report)
+        )
     earlier = accounting.earlier_sections(report)
     left_out = accounting.left_out_section(report, *verdicts.overdue_note(report))
-    if report.scoreboard:
-        parts = [*earlier, details.overview(report), *scoreboard.parts(report), left_out]
-        return [*scoreboard.top(report, *summary.other_reading(report)), Tabs("parts", parts)]
     top = [
         *accounting.cautions(report),
         summary.verdict(report),

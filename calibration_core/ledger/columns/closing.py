@@ -1,0 +1,130 @@
+"""When each question stops taking answers, and which answers came after that."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from itertools import repeat
+
+from calibration_core.cells.dates import SECONDS_A_DAY, Moment
+from calibration_core.cells.text import plain
+from calibration_core.ledger.columns.dates import DatesRead, date_order_question
+from calibration_core.ledger.fates import LIVE, TOO_LATE
+from calibration_core.ledger.grouping import Keys
+from calibration_core.ledger.row_log import RowLog
+from calibration_core.ledger.typed_columns import Context
+from calibration_core.sequences import rows_where
+from calibration_core.tables.table import is_missing
+from calibration_core.wording import listed, on_lines, quoted
+
+_DAYS_A_MONTH = 31
+
+
+def with_closing(log: RowLog, dates: DatesRead, chosen: Moment | None) -> DatesRead:
+    """Leave out the late answers. `chosen` closes every question that has not closed sooner."""
+    if chosen is None and "closes" not in dates.ways:
+        return dates
+    closing = _closing_of_rows(log, dates, chosen)
+    if chosen or not log.reading.is_copy:
+        _leave_out_late(log, dates, closing)
+    days = [moment.last_day if moment else None for moment in closing]
+    return DatesRead(replace(dates.days, closes=days), dates.ways, closing)
+
+
+def end_of(deadline: Moment) -> float:
+    """In seconds. A deadline with no time lasts the whole day."""
+    deadline = _without_midnight(deadline)
+    return deadline.instant or (deadline.last_day + 1) * SECONDS_A_DAY
+
+
+def _without_midnight(deadline: Moment) -> Moment:
+    """A spreadsheet writes a bare date as its midnight."""
+    is_midnight = deadline.instant == deadline.first_day * SECONDS_A_DAY
+    return deadline._replace(instant=None) if is_midnight else deadline
+
+
+def _closing_of_rows(log: RowLog, dates: DatesRead, chosen: Moment | None) -> list[Moment | None]:
+    if "closes" not in dates.ways:
+        return [chosen and _without_midnight(chosen)] * len(log.fates)
+    if len(dates.ways["closes"]) > 1:
+        raise date_order_question("The closing dates could be day first or month first.")
+    (typed,) = dates.ways["closes"]
+    if unread := sorted(cell for cell, moment in typed.items() if not (moment or is_missing(cell))):
+        log.reading.warn(
+            f"A closing date could not be read, so it closes nothing: {listed(map(quoted, unread))}"
+            ". Write it with its year, as in 2026-01-31."
+        )
+    earliest = {
+        cell: min(map(_without_midnight, filter(None, (own, chosen))), key=end_of, default=None)
+        for cell, own in typed.items()
+    }
+    return list(map(earliest.__getitem__, log.cells["closes"]))
+
+
+def _leave_out_late(log: RowLog, dates: DatesRead, closing: Sequence[Moment | None]) -> None:
+    if "made" not in dates.ways:
+        log.reading.warn(
+            "No column says when each answer was given, so late ones cannot be told, and all count."
+        )
+        return
+    pairs = list(zip(log.cells["made"], closing, strict=True))
+    late = [
+        {
+            (cell, limit)
+            for cell, limit in set(pairs)
+            if limit and (made := moments[cell]) and made.is_after(limit)
+        }
+        for moments in dates.ways["made"]
+    ]
+    if late[0] != late[-1]:
+        raise date_order_question("Which answers came too late depends on how the dates are read.")
+    log.leave_out(rows_where(map(late[0].__contains__, pairs)), "unscorable", TOO_LATE)
+    untimed = {
+        log.lines[row]
+        for row, (cell, limit) in enumerate(pairs)
+        if limit and not dates.ways["made"][0][cell] and log.fates[row] in LIVE
+    }
+    if untimed:
+        log.reading.warn(
+            f"The answers on {on_lines(sorted(untimed))} have no date, so they count although "
+            "they may have been late."
+        )
+
+
+def warn_of_no_closing_date(keys: Keys, log: RowLog, context: Context, dates: DatesRead) -> None:
+    """Whoever answers a month after the others knows more, and perhaps the outcome."""
+    if "made" not in dates.ways or "due" in dates.ways or len(set(context.forecaster or ())) < 2:
+        return
+    questions = _open_ended_questions(keys, log, context, dates)
+    cells = log.cells["made"]
+    spreads = []
+    for moments in dates.ways["made"]:
+        days = (
+            [made.first_day for row in rows if (made := moments[cells[row]])] for rows in questions
+        )
+        spreads.append(max((max(each) - min(each) for each in days if each), default=0))
+    if min(spreads) > _DAYS_A_MONTH:
+        log.reading.warn(
+            f"Answers to one question came {min(spreads):,} days apart, and it has no closing "
+            "date. Whoever answered late may have known more, or even the outcome.",
+            "Give --closes YYYY-MM-DD, or in a form add a row that starts with “Closes”.",
+        )
+
+
+def _open_ended_questions(
+    keys: Keys, log: RowLog, context: Context, dates: DatesRead
+) -> list[list[int]]:
+    """The rows of each question that several people answered, and that never closes."""
+    names = context.forecaster or ()
+    asked = keys.question or list(map(plain, context.claim or ()))
+    rows_of: dict[Hashable, list[int]] = defaultdict(list)
+    rows = zip(asked, log.fates, dates.closing or repeat(None), strict=False)
+    for row, (question, fate, limit) in enumerate(rows):
+        if question and fate in LIVE and limit is None:
+            rows_of[question].append(row)
+    found = []
+    for own in rows_of.values():
+        people = len({names[row] for row in own})
+        # With no id, a claim that someone repeats is a new question each day.
+        if people > 1 and (keys.question or people == len(own)):
+            found.append(own)
+    return found

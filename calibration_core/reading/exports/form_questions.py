@@ -1,0 +1,90 @@
+"""Which of a form's columns are yes-or-no questions, and which ask for something else."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Literal
+
+from calibration_core.cells import headers
+from calibration_core.cells.outcomes import parse_outcome
+from calibration_core.cells.privacy import has_private_mark
+from calibration_core.cells.text import plain
+from calibration_core.ledger.columns.candidates import probability_candidates
+from calibration_core.regexes import regex
+from calibration_core.tables.layout import is_probability
+from calibration_core.tables.notes import Note, warning
+from calibration_core.tables.table import Column, is_missing
+from calibration_core.wording import counted, listed, quoted
+
+Sort = Literal["chance", "pick", "number"]
+
+_SCORES = headers.vocabulary("total score average mean")
+_OF_CHANCES = headers.PROBABILITY | {"likely", "probable", "confident"}
+_NUMBERING = r"(?:q?\d+\W+)?"
+_ASKS_A_NUMBER = regex(
+    rf"{_NUMBERING}(?:(?:by )?how (?:many|much|long|old|high|low|far|often|big)|when will"
+    r"|(?:in |at |on )?what (?:will|year|day|date|share|number|percent|percentage|price))\b"
+)
+_ASKS_A_PICK = regex(rf"{_NUMBERING}(?:who|which|where)\b.* (?:wins?|will|comes?|gets?)\b")
+_NUMBER = regex(r"[-−+$€£]?\d[\d.,]*(?: ?\D{1,12})?")
+_HOW_TO_GRADE: Mapping[Sort, str] = {
+    "pick": (
+        "A pick states no confidence. To grade such a question, ask for the chance of each option "
+        "in a column of its own, whose outcome is yes or no."
+    ),
+    "number": (
+        "A single number states no confidence. To grade such a question, ask for a 90% range, and "
+        "grade a second sheet with the columns forecaster, claim, low, high and actual."
+    ),
+}
+
+
+def sort_of(column: Column, outcome: str) -> Sort | None:
+    """What the column asks for, or `None` if it is no question."""
+    if not column.has_header or headers.is_only(column.words, _SCORES):
+        return None
+    is_settled = not is_missing(outcome)
+    is_known = bool(outcome.strip() and parse_outcome(outcome))
+    is_worded_outcome = is_settled and is_known and not _is_number(outcome)
+    wording = "" if column.words & _OF_CHANCES else plain(column.name)
+    if _ASKS_A_NUMBER.match(wording) and not is_worded_outcome:
+        return "number"
+    if is_settled and not is_known and _is_number(outcome) and column.mostly(_is_number):
+        return "number"
+    holds_chances = column.mostly(is_probability)
+    if is_settled and is_known:
+        return "pick" if not holds_chances and column.mostly(_is_yes_or_no) else "chance"
+    # With no known outcome, its cells have to tell. A question's wording may hold any word at all.
+    is_worded = len(column.words) > 2 or column.name.endswith("?")
+    if is_known or (is_worded and holds_chances) or probability_candidates([column]):
+        return "chance"
+    return "pick" if is_settled or _ASKS_A_PICK.match(wording) else None
+
+
+def on_other_questions(sorts: Mapping[Column, Sort | None]) -> list[Note]:
+    """A warning that says which questions were scored, if some ask for no probability."""
+    asked = {
+        sort: [column for column, own in sorts.items() if own == sort]
+        for sort in ("chance", "pick", "number")
+    }
+    if not asked["pick"] and not asked["number"]:
+        return []
+    scored = counted(len(asked["chance"]), "question")
+    sentences = [f"Only the {scored} that asked for a probability can be scored:"]
+    sentences.append(f"{names_of(asked['chance'])}.")
+    for sort, how in _HOW_TO_GRADE.items():
+        if asked[sort]:
+            sentences.append(f"Not scored: {names_of(asked[sort])}. {how}")
+    # It is advice for the organiser, so it does not travel with a shared copy.
+    return [replace(warning(" ".join(sentences)), recurs=True)]
+
+
+def names_of(columns: list[Column]) -> str:
+    return listed("a private one" if has_private_mark(c.name) else quoted(c.name) for c in columns)
+
+
+def _is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell.strip()))
+
+
+def _is_yes_or_no(cell: str) -> bool:
+    return parse_outcome(cell) in ("yes", "no")

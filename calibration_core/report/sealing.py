@@ -1,0 +1,35 @@
+"""Holds back the answers to a contest's open questions, so that nobody can copy them."""
+
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from calibration_core.ledger.model import AnyLedger, C_co, Ledger
+
+
+def sealed_rows(ledger: AnyLedger, as_of: date | None) -> list[int]:
+    """Those with no outcome and a closing date that has not passed. Without `as_of`, none has."""
+    closes = ledger.dates.closes
+    if closes is None or ledger.context.forecaster is None:
+        return []
+    today = (as_of or date.min).toordinal()
+    rows = zip(closes, ledger.columns.by_name()["outcome"], strict=True)
+    return [row for row, (day, won) in enumerate(rows) if day and day >= today and won is None]
+
+
+def sealed(ledger: Ledger[C_co], as_of: date | None) -> Ledger[C_co]:
+    """The ledger without those rows' probabilities. They stay pending."""
+    rows = sealed_rows(ledger, as_of)
+    if not rows:
+        return ledger
+    values, cells = list(ledger.columns.by_name()["probability"]), list(ledger.cells["probability"])
+    for row in rows:
+        values[row] = None
+        if ledger.fates[row] != "rejected":
+            cells[row] = ""
+    changed: dict[str, Any] = {"probability": values}
+    return replace(
+        ledger,
+        columns=replace(ledger.columns, **changed),
+        cells={**ledger.cells, "probability": cells},
+    )

@@ -1,0 +1,158 @@
+"""A contest's front page: its history, its questions, and the answers that it holds back."""
+
+import re
+from datetime import date, timedelta
+from random import Random
+
+import numpy as np
+import pytest
+
+from calibration_core import grade, read_ledger
+from calibration_core.publish.outputs import as_file, as_markdown
+from calibration_core.publish.pages import published_files
+from calibration_core.publish.shared import share
+from calibration_core.stats.two_way import Answer, Pool, forecaster_effects
+
+START = date(2026, 1, 1)
+
+
+def contest(people, questions, seed=0, still_open=0):
+    """Everyone answers twice. One question resolves each week, and the last few close in 2027."""
+    random = Random(seed)
+    claims = [f"Will the thing numbered {at} come to pass this year?" for at in range(questions)]
+    known = [at < questions - still_open for at in range(questions)]
+    rows = [["Timestamp", "Name", *claims]]
+    for day in (10, 11):
+        for person in range(people):
+            answers = [str(random.randint(1, 99)) if random.random() < 0.9 else "" for _ in claims]
+            rows.append([f"2025-12-{day} 10:00", f"Forecaster number {person}", *answers])
+    days = [str(START + timedelta(7 * at)) for at in range(questions)]
+    rows.append(["Closes", "", *("2025-12-31" if each else "2027-01-01" for each in known)])
+    rows.append(["Resolved", "", *(day * each for day, each in zip(days, known, strict=True))])
+    rows.append(["Outcome", "", *(random.choice(["yes", "no"]) * each for each in known)])
+    return rows
+
+
+def graded(rows, **options):
+    return grade(read_ledger("\n".join(map(",".join, rows))), as_of="2026-12-01", **options)
+
+
+def test_the_history_has_the_ranks_that_each_day_s_own_report_had():
+    rows = contest(8, 12)
+    report = graded(rows)
+    history = report.scoreboard.history
+    assert [each.date for each in history] == [START + timedelta(7 * at) for at in range(12)]
+    for resolved, each in enumerate(history, 1):
+        then = graded([*rows[:-1], rows[-1][: 2 + resolved] + [""] * (12 - resolved)])
+        assert each.ranks == {s.name: s.rank for s in then.forecasters if s.rank}
+    assert {s.name: s.previous_rank for s in report.forecasters} == history[-2].ranks
+
+
+SMALL = [
+    ["Timestamp", "Name", "Ferry runs?", "Pond freezes?", "Tram late?"],
+    ["2026-01-10 10:00", "Kit", "20", "41", "83.37"],
+    ["2026-01-11 10:00", "Robin", "40", "21", "87.37"],
+    ["2026-01-12 10:00", "Robin", "", "", "89.37"],
+    ["Closes", "", "2026-01-31", "2026-11-30", "2026-12-01"],
+    ["Outcome", "", "yes", "", ""],
+]
+
+
+def test_each_question_has_its_outcome_its_crowd_and_its_best():
+    report = graded(SMALL)
+    keys = ("claim", "state", "outcome", "crowd", "answers", "best")
+    assert [
+        [each[key] for key in keys] for each in report.to_dict()["scoreboard"]["questions"]
+    ] == [
+        ["Ferry runs?", "resolved", True, 0.3, 2, ["Robin"]],
+        ["Pond freezes?", "closed", None, 0.31, 2, []],
+        ["Tram late?", "open", None, None, 2, []],
+    ]
+    assert "The answer was yes, which the crowd gave 30%. Closest: Robin." in as_markdown(report)
+
+
+@pytest.mark.parametrize("last_rows", [SMALL[-2:], SMALL[-2:-1]])
+@pytest.mark.parametrize("people", [SMALL[1:4], SMALL[2:4]])
+def test_no_answer_to_an_open_question_is_published(people, last_rows):
+    report = graded([SMALL[0], *people, *last_rows])
+    shared = share(report, "Club")
+    files = published_files(shared, "assets", can_recompute=False)
+    files |= {name: as_file(name, report) for name in ("json", "markdown", "html")}
+    for name, text in files.items():
+        assert not re.search(r"8[379]\.37|\.8[379]37", text), name
+    assert shared.report.rows == report.rows
+    assert shared.report.scoreboard == report.scoreboard
+    assert share(shared.report, "Club").csv == shared.csv
+
+
+def test_unsealed_answers_are_not_called_changed_and_are_published_once_closed():
+    ledger = read_ledger("\n".join(map(",".join, SMALL)))
+    earlier = share(grade(ledger, as_of="2026-12-01"), "").ledger
+    later = grade(ledger, as_of="2026-12-02", earlier=earlier)
+    assert (later.earlier.changed, later.earlier.removed) == (0, 0)
+    assert "0.8937" in share(later, "").csv
+
+
+def test_a_private_question_is_listed_without_its_text():
+    rows = [
+        [cell.replace("Ferry runs?", "Secret plan works? (private)") for cell in r] for r in SMALL
+    ]
+    report = graded(rows)
+    assert report.scoreboard.questions[0].claim is None
+    assert "Secret" not in as_file("json", report) + as_file("html", report)
+
+
+def test_a_reader_of_a_link_can_go_back_in_time_too():
+    text = "question_id,made,probability,outcome\na,2026-01-01,0.6,yes\na,2026-03-01,0.9,yes"
+    for first in ({}, {"until": "2026-02-01"}):
+        copy = share(grade(read_ledger(text), **first), "").ledger
+        assert grade(copy, until="2026-02-01").brier == 0.16
+        assert grade(copy).brier == 0.01
+
+
+def test_the_front_page_is_small_and_gives_no_personal_verdict():
+    files = published_files(
+        share(graded(contest(30, 40, still_open=4)), "Club"), "a", can_recompute=True
+    )
+    page = files["index.html"]
+    assert len(page.encode()) + len(files["report.css"]) < 100_000
+    assert re.findall(r"<th[^>]*>(\w+)", page)[:4] == ["Rank", "Forecaster", "Points", "Move"]
+    assert "could still be the best" in page
+    assert not re.search("skilful|overconfident|too early|p-value", page, re.IGNORECASE)
+    own = next(text for name, text in files.items() if re.match(r"forecaster.*html", name))
+    assert "Calibration: " in own
+    assert "On the scoreboard" in own
+
+
+def test_the_best_of_many_equals_is_seldom_ruled_out_and_a_clear_winner_stands_alone():
+    def board(seed, errors):
+        random = Random(seed)
+        rows = ["forecaster,question_id,probability,outcome"]
+        for question in range(40):
+            for name, error in errors.items():
+                rows.append(f"{name},q{question},{error * random.random():.2f},no")
+        return grade(read_ledger("\n".join(rows))).scoreboard
+
+    equals = dict.fromkeys("ABCDEFGH", 0.9)
+    assert sum("A" not in board(seed, equals).contenders for seed in range(40)) <= 2
+    assert board(0, equals | {"C": 0.2}).contenders == ("C",)
+
+
+@pytest.mark.parametrize("width", [2, 3, 12, 40])
+@pytest.mark.parametrize("is_a_ring", [False, True])
+def test_a_club_of_neighbours_gets_the_least_squares_fit(width, is_a_ring):
+    random, people = Random(width), 90
+    questions = [
+        [
+            Answer(f"{(first + step) % people:02}", random.random(), random.randint(1, 3))
+            for step in range(width)
+        ]
+        for first in range(people if is_a_ring else people - width + 1)
+    ]
+    rows = [(at, answer) for at, answers in enumerate(questions) for answer in answers]
+    design, scores = np.zeros((len(rows), people + len(questions))), np.zeros(len(rows))
+    for row, (at, (name, score, weight)) in enumerate(rows):
+        design[row, [int(name), people + at]], scores[row] = weight**0.5, score * weight**0.5
+    expected = np.linalg.lstsq(design, scores)[0][:people]
+    found = np.array(list(forecaster_effects(Pool(questions * 2).questions()).values()))
+    assert found - found[0] == pytest.approx(expected - expected[0], abs=1e-9)

@@ -1,0 +1,142 @@
+"""A form's responses, with the rows that an organiser adds to them."""
+
+import pytest
+
+from calibration_core import LedgerError, grade, read_ledger
+
+QUESTIONS = ["Will the ferry run?", "Will the pond freeze?", "Will the tram be late?"]
+RESPONSES = [
+    ("2026-01-10 10:00", "Kit", "60", "40"),
+    ("2026-01-11 10:00", "Robin", "70", "20"),
+    ("2026-04-02 10:00", "Kit", "99", "10"),
+    ("2026-12-20 10:00", "Sam", "99", "1"),
+]
+CLOSES, OUTCOME = ("Closes", "", "2026-01-31", "2026-06-30"), ("Outcome", "", "yes", "no")
+
+
+def form(*rows, header=("Timestamp", "Name", *QUESTIONS[:2]), separator=","):
+    return "\n".join(separator.join(row) for row in (header, *rows))
+
+
+def briers(report):
+    return {standing.name: standing.brier for standing in report.forecasters}
+
+
+def warnings(report):
+    return " ".join(note.text for note in report.source.notes if note.warning)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        form(*RESPONSES, CLOSES, OUTCOME),
+        form(CLOSES, OUTCOME, *RESPONSES),
+        form(OUTCOME, *RESPONSES[:2], CLOSES, *RESPONSES[2:], separator="\t"),
+        "Our contest\n\n" + form(OUTCOME, CLOSES, *RESPONSES, separator=";"),
+        form(*RESPONSES, ("", "CLOSING DATE:", "31 Jan 2026", "30 Jun 2026"), OUTCOME),
+        form(*RESPONSES, ("Deadline", "", "1/31/2026", "6/30/2026"), ("Resolved", "", "1", "0")),
+        form(*RESPONSES, ("Closes", "", "46053", "46203"), OUTCOME),
+        form(*RESPONSES, CLOSES, ("Resolved", "", "2026-12-24", "2026-12-24"), OUTCOME),
+    ],
+)
+def test_the_last_answer_before_closing_counts_however_the_rows_are_written(text):
+    report = grade(read_ledger(text))
+    assert (report.rows.scored, report.rows.unscorable, report.rows.superseded) == (4, 3, 1)
+    assert briers(report) == pytest.approx({"Kit": (0.16 + 0.01) / 2, "Robin": (0.09 + 0.04) / 2})
+    assert not warnings(report)
+
+
+@pytest.mark.parametrize("count", [2, 3])
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        "2026-01-1{}T10:00:00Z",
+        "2026-01-1{}T10:00:00.000+01:00",
+        "2026-01-1{}",
+        "1/1{}/2026 9:05:07",
+    ],
+)
+@pytest.mark.parametrize(
+    "answers", [("80", "30", "55"), ("0.8", "0.3", "0.55"), ("80%", "30%", "5%")]
+)
+@pytest.mark.parametrize("outcomes", [("yes", "no", "no"), ("1", "0", "0"), ("yes", "", "")])
+def test_a_short_form_is_recognised(count, stamp, answers, outcomes):
+    rows = [(stamp.format(day), name, *answers[:count]) for day, name in ((3, "A"), (4, "B"))]
+    text = form(
+        *rows, ("Outcome", "", *outcomes[:count]), header=("Timestamp", "Name", *QUESTIONS[:count])
+    )
+    report = grade(read_ledger(text))
+    assert report.source.format == "CSV with a row for each forecaster"
+    assert report.rows.total == 2 * count
+    assert report.rows.scored == 2 * len(list(filter(None, outcomes[:count])))
+    assert report.scoreboard.questions[0].claim == QUESTIONS[0]
+
+
+@pytest.mark.parametrize("added", [(), (("Outcome", "", "", ""),), (CLOSES,)])
+def test_a_form_with_no_outcome_yet_is_a_form(added):
+    report = grade(read_ledger(form(*RESPONSES[:2], *added)))
+    assert (report.rows.pending, report.rows.total) == (4, 4)
+    assert [standing.name for standing in report.forecasters] == ["Kit", "Robin"]
+
+
+def test_someone_s_own_ledger_kept_through_a_form_is_no_contest():
+    header = ("Timestamp", "Name", "What do you predict?", "How sure are you?", "Did it happen?")
+    rows = [
+        ("2026-01-10 10:00", "Kit", "Rain falls", "80", "1"),
+        ("2026-01-11 9:00", "Kit", "Snow lies", "30", "0"),
+    ]
+    assert grade(read_ledger(form(*rows, header=header))).brier == pytest.approx(0.065)
+
+
+def test_one_date_closes_every_question_unless_it_closed_sooner():
+    assert briers(grade(read_ledger(form(*RESPONSES, OUTCOME), closes="2026-01-31")))["Kit"] == 0.16
+    lone = form(*RESPONSES, ("Closes", "2026-01-31", "", ""), OUTCOME)
+    assert briers(grade(read_ledger(lone)))["Kit"] == 0.16
+    both = read_ledger(form(*RESPONSES, CLOSES, OUTCOME), closes="2026-12-31")
+    assert briers(grade(both))["Kit"] == pytest.approx(0.085)
+
+
+@pytest.mark.parametrize(
+    ("closes", "scored"),
+    [("2026-01-11", 4), ("2026-01-11 00:00:00", 4), ("2026-01-11 09:59", 2), ("2026-01-10", 2)],
+)
+def test_a_closing_date_lasts_all_day_unless_it_has_a_time(closes, scored):
+    assert grade(read_ledger(form(*RESPONSES, OUTCOME), closes=closes)).rows.scored == scored
+
+
+def test_entries_months_apart_get_a_warning_that_names_the_option():
+    assert "--closes" in warnings(grade(read_ledger(form(*RESPONSES, OUTCOME))))
+    assert not warnings(grade(read_ledger(form(*RESPONSES[:2], OUTCOME))))
+
+
+def test_a_closing_date_that_cannot_be_used_is_never_passed_over():
+    unread = form(*RESPONSES[:2], ("Closes", "", "31 Jan", "2026-06-30"), OUTCOME)
+    assert "“31 Jan”" in warnings(grade(read_ledger(unread)))
+    untimed = form(("", "Kit", "60", "40"), *RESPONSES[1:2], CLOSES, OUTCOME)
+    assert "line 2 have no date" in warnings(grade(read_ledger(untimed)))
+    with pytest.raises(LedgerError, match="day first or month first"):
+        read_ledger(form(*RESPONSES, ("Closes", "", "3/4/2026", "5/6/2026"), OUTCOME))
+    with pytest.raises(LedgerError, match="YYYY-MM-DD"):
+        read_ledger(form(*RESPONSES, OUTCOME), closes="3/4/2026")
+    with pytest.raises(LedgerError, match="lines 6 and 7"):
+        read_ledger(form(*RESPONSES, CLOSES, CLOSES, OUTCOME))
+
+
+@pytest.mark.parametrize("key", [("Owls", "42"), ("", ""), ("Owls", "1")])
+def test_picks_and_numbers_are_named_and_not_scored(key):
+    header = ("Timestamp", "Name", QUESTIONS[0], "Who wins the cup?", "How many days of snow?")
+    rows = [
+        ("2026-01-10 10:00", "Kit", "60", "Owls", "12"),
+        ("2026-01-11 10:00", "Robin", "70", "Hares", "30"),
+    ]
+    report = grade(read_ledger(form(*rows, ("Outcome", "", "yes", *key), header=header)))
+    assert (report.rows.total, report.rows.scored) == (2, 2)
+    said = warnings(report)
+    assert "can be scored: “Will the ferry run?”" in said
+    assert "Not scored: “Who wins the cup?”. A pick" in said
+    assert "Not scored: “How many days of snow?”. A single number" in said
+
+
+def test_until_keeps_the_version_that_stood_on_that_day():
+    report = grade(read_ledger(form(*RESPONSES, OUTCOME)), until="2026-01-31")
+    assert briers(report) == pytest.approx({"Kit": 0.16, "Robin": 0.065})
