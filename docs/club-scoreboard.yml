@@ -1,9 +1,11 @@
-# Copy this to .github/workflows/ in the repository that holds ledger.csv.
+# Copy this to .github/workflows/ in a repository of your own. contests.md has the steps.
 name: Publish the scoreboard
 
 on:
   push:
     branches: [main]
+  schedule:
+    - cron: "17 12 * * *"
   workflow_dispatch:
 
 permissions:
@@ -28,6 +30,10 @@ jobs:
       - run: pip install "${SOURCE:?Set the repository variable CALIBRATION_SOURCE}"
         env:
           SOURCE: ${{ vars.CALIBRATION_SOURCE }}
+      - name: Fetch the responses, if the secret SHEET has their address
+        run: if [ -n "$SHEET" ]; then curl --fail --silent --show-error --location --output ledger.csv "$SHEET"; fi
+        env:
+          SHEET: ${{ secrets.SHEET }}
       - id: pages
         uses: actions/configure-pages@v6
       - run: calibration publish ledger.csv -o scoreboard --title "Our scoreboard" --url "$ADDRESS"

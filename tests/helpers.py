@@ -79,12 +79,22 @@ def load_json(path):
 def numbers_in(data):
     """Every number and verdict, in order, with no names or claims, nor the digest of them."""
     texts = ("source", "name", "claim", "over", "owner", "forecaster", "fingerprint")
-    texts += ("winner", "pick")
+    texts += ("winner", "pick", "option")
     if isinstance(data, dict):
         found = {k: numbers_in(v) for k, v in data.items() if k not in texts}
-        # A team is listed by name, and pseudonyms are in another order.
-        return [sorted(v, key=repr) if k == "people" else v for k, v in found.items()]
+        return [_without_names(key, value) for key, value in found.items()]
     return [numbers_in(item) for item in data] if isinstance(data, list) else data
+
+
+def _without_names(key, value):
+    """Lists of names keep their length. What is ordered by a name or a claim loses that order."""
+    if key in ("best", "contenders"):
+        return len(value)
+    if key == "questions" and isinstance(value, list):  # An outcome may be an option's name.
+        value = [[each[0], each[1] is True, *each[2:]] for each in value]
+    elif key not in ("people", "ranks"):
+        return value
+    return sorted(value, key=repr)
 
 
 def club(people=12, questions=60):

@@ -9,6 +9,7 @@ from calibration_core.ledger.columns.outcomes import MEANINGS
 from calibration_core.ledger.fates import FATES, NO_DUE_DATE, Fate
 from calibration_core.report.base import AnyReport, Rows
 from calibration_core.report.filters import Filter
+from calibration_core.report.sealing import rows_held_back
 from calibration_core.report.source import LeftOut, listing
 from calibration_core.report.statements import has_claims, states_forecasts
 from calibration_core.sequences import Lazy
@@ -150,6 +151,8 @@ def _fingerprint(report: AnyReport) -> list[Block]:
     )
     if not has_claims(report.ledger):
         text += " This copy shows no claims, so it covers only the numbers."
+    if rows_held_back(report.ledger):
+        text += " It leaves out sealed answers, so it will change when their questions close."
     return [Text(text, "aside")]
 
 

@@ -122,10 +122,22 @@ def _publish(arguments: argparse.Namespace) -> None:
     url = None if arguments.url is None else site_address(arguments.url)
     with _graded(arguments) as report:
         shared = share(report, title, claims=not arguments.no_claims, names=not arguments.no_names)
+        _tell_the_publisher(report)
     files = scoreboard_files(shared, can_recompute=not arguments.no_recompute, url=url)
     with _interruptible():
         write_site(arguments.output, files, force=arguments.force)
     tell(f"Wrote {counted(len(files), 'file')}. Start at {arguments.output / 'index.html'}.")
+
+
+def _tell_the_publisher(report: AnyReport) -> None:
+    """They may never open the site, and it has no remedies."""
+    from calibration_core.report.sealing import sealed_rows
+
+    for note in report.source.notes:
+        if note.warning:
+            tell(f"calibration: {note.text}")
+    if rows := sealed_rows(report.task.whole, report.as_of):
+        tell(f"Sealed until their questions close: {counted(len(rows), 'answer')}.")
 
 
 def _serve(arguments: argparse.Namespace) -> None:

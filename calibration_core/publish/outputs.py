@@ -13,6 +13,7 @@ from calibration_core.render.document import render_document
 from calibration_core.render.html import HtmlRenderer
 from calibration_core.render.markdown import render_markdown
 from calibration_core.report.base import AnyReport
+from calibration_core.report.sealing import rows_held_back
 from calibration_core.report.serialise import to_json
 from calibration_core.report.statements import has_claims
 from calibration_core.wording import counted, shortened
@@ -47,7 +48,7 @@ def as_html(report: AnyReport, title: str = DEFAULT_TITLE) -> str:
 
 
 def card_of(report: AnyReport, title: str = DEFAULT_TITLE, *, is_renamed: bool = False) -> Card:
-    """A copy with no claims, or that `is_renamed`, has a fingerprint that its original has not."""
+    """A copy that lacks claims or answers, or `is_renamed`, has not its original's fingerprint."""
     from calibration_core.render.card import Card
 
     title = shortened(title, _LONGEST_TITLE)
@@ -60,7 +61,7 @@ def card_of(report: AnyReport, title: str = DEFAULT_TITLE, *, is_renamed: bool =
         count = f"{listing.total:,} open of {counted(report.rows.total, 'row')}"
     if report.filter:
         count += ", filtered"
-    is_whole = has_claims(report.ledger) and not is_renamed
+    is_whole = has_claims(report.ledger) and not is_renamed and not rows_held_back(report.ledger)
     return Card(title, count, blocks, report.fingerprint if is_whole else None)
 
 

@@ -26,6 +26,7 @@ from calibration_core.reading.anonymous import anonymous
 from calibration_core.reading.carried_versions import version_columns
 from calibration_core.reading.carried_warnings import warnings_column
 from calibration_core.regexes import regex
+from calibration_core.report.sealing import rows_held_back
 from calibration_core.sequences import rows_where
 from calibration_core.tables.table import LEFT_OUT, Table
 from calibration_core.wording import in_full
@@ -49,7 +50,7 @@ def normalise(ledger: AnyLedger, *, claims: bool = True, names: bool = True) -> 
     for row in rows_where(fate not in LIVE for fate in ledger.fates):
         fate, reason = ledger.fates[row], without_quotations(ledger.reasons[row])
         left_out[row] = f"{fate}: {reason}" if reason and fate != "superseded" else fate
-    for row in _sealed_rows(ledger):
+    for row in rows_held_back(ledger):
         left_out[row] = SEALED
     name = ledger.reading.reference_name
     headers = {} if name == "reference" else {"reference": REFERENCE_PREFIX + name}
@@ -115,13 +116,6 @@ def restore_own_answers(table: Table, reading: ReadingLog) -> Table:
     others = [column for column in table.columns if column.name != _OWN_ANSWER]
     reading.judges_answers = len(others) < len(table.columns)
     return replace(table, columns=others)
-
-
-def _sealed_rows(ledger: AnyLedger) -> list[int]:
-    if ledger.dates.closes is None:
-        return []
-    blank = rows_where(value is None for value in ledger.columns.by_name()["probability"])
-    return [row for row in blank if ledger.own_fates.get(row, ledger.fates[row]) == "pending"]
 
 
 def _remarks(ledger: AnyLedger, length: int) -> Columns:

@@ -21,7 +21,7 @@ SHRINKAGE = 25
 _MOST_REFITTED = 300_000
 
 
-class Place(NamedTuple):
+class Placing(NamedTuple):
     group: int
     comparable: int
     effect: float
@@ -37,7 +37,7 @@ class Round:
     ranks: Mapping[str, int]
 
 
-def places_in(pool: Pool) -> dict[str, Place]:
+def places_in(pool: Pool) -> dict[str, Placing]:
     """Group by group, from the best down."""
     questions = pool.questions()
     effects = forecaster_effects(questions)
@@ -55,7 +55,7 @@ def places_in(pool: Pool) -> dict[str, Place]:
         }
         ranks = ranks_by({name: shrunk[name] for name in names if sizes[name] >= FEWEST_TO_RANK})
         for name in {**ranks, **shrunk}:
-            places[name] = Place(group, sizes[name], shrunk[name], ranks.get(name))
+            places[name] = Placing(group, sizes[name], shrunk[name], ranks.get(name))
     return places
 
 
@@ -74,7 +74,7 @@ def history_of(
     questions: Mapping[int, Sequence[Answer]],
     days: Mapping[int, int],
     whole: Pool,
-    now: Mapping[str, Place],
+    now: Mapping[str, Placing],
 ) -> tuple[Round, ...]:
     """`days` has the day on which each question resolved. One with none joins on the last day."""
     last = max((days[question] for question in questions if question in days), default=None)
@@ -96,6 +96,6 @@ def history_of(
     return (*rounds, _round(last, len(questions), now))
 
 
-def _round(day: int, resolved: int, places: Mapping[str, Place]) -> Round:
+def _round(day: int, resolved: int, places: Mapping[str, Placing]) -> Round:
     ranks = {name: place.rank for name, place in places.items() if place.rank}
     return Round(date.fromordinal(day), resolved, ranks)

@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any
 
 from calibration_core.ledger.model import AnyLedger, C_co, Ledger
+from calibration_core.sequences import rows_where
 
 
 def sealed_rows(ledger: AnyLedger, as_of: date | None) -> list[int]:
@@ -33,3 +34,11 @@ def sealed(ledger: Ledger[C_co], as_of: date | None) -> Ledger[C_co]:
         columns=replace(ledger.columns, **changed),
         cells={**ledger.cells, "probability": cells},
     )
+
+
+def rows_held_back(ledger: AnyLedger) -> list[int]:
+    """Those that have lost their probabilities by being sealed, here or in the original."""
+    if ledger.dates.closes is None:
+        return []
+    blank = rows_where(value is None for value in ledger.columns.by_name()["probability"])
+    return [row for row in blank if ledger.own_fates.get(row, ledger.fates[row]) == "pending"]

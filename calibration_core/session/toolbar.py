@@ -43,7 +43,7 @@ def _could_close(ledger: AnyLedger) -> bool:
     """Whether it looks like a contest that has not said when answers stop counting."""
     if "closes" not in ledger.schema.roles or ledger.reading.is_copy or "made" not in ledger.cells:
         return False
-    return ledger.ids.question is not None and ledger.dates.due is None
+    return ledger.ids.question is not None and not ledger.dates.has_deadlines
 
 
 def _filters(ledger: AnyLedger, chosen: Choices) -> Markup | None:

@@ -45,6 +45,7 @@ _MANUAL = (
     "privacy",
     "coaching",
     "models",
+    "contests",
     "choices",
     "intervals",
     "quantiles",

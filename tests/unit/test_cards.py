@@ -19,6 +19,7 @@ from calibration_core.render.card import Card
 from calibration_core.render.card_svg import card_svg
 from calibration_core.render.document import stylesheet
 from calibration_core.site.preview import app_preview
+from calibration_core.wording import figure
 from tests.cards import LEDGERS, SITE, share_reply
 from tests.helpers import HOSTILE, club, csv_of, report_of
 
@@ -68,7 +69,8 @@ def test_a_verdict_of_any_length_is_drawn_whole(shape):
 def test_a_scoreboards_card_has_ranks_and_scores_and_counts_the_rest(embed):
     drawn = words_of(share_reply(club(14))[embed])
     for person in report_of(club(14))["forecasters"][:10]:
-        assert f"{person['rank']} {person['name']} {person['brier']:.3f}" in drawn
+        points = figure(-1000 * person["effect"], 1, signed=True)
+        assert f"{person['rank']} {person['name']} {points} {person['brier']:.3f}" in drawn
     assert "4 more forecasters are not shown here." in drawn
     assert "not shown" not in words_of(share_reply(club(3))[embed])
 

@@ -6,8 +6,9 @@ from random import Random
 import pytest
 
 import calibration_core as cc
+from calibration_core.ledger.fates import SEALED
 from calibration_core.publish import link
-from calibration_core.publish.outputs import as_file
+from calibration_core.publish.outputs import as_file, as_markdown, card_of
 from calibration_core.publish.pages import published_files
 from calibration_core.publish.shared import share
 from calibration_core.session import Session
@@ -117,6 +118,10 @@ def test_a_share_link_of_every_case_has_the_same_fingerprint_and_no_difference()
         session.answer({"action": "grade", "options": entry.options, "today": AS_OF}, entry.files)
         if session.view and (report := session.view.report).fingerprint:
             arrived = link.from_fragment(link.to_fragment(share(report, "")))
+            if SEALED in arrived.csv:
+                assert "leaves out sealed answers" in as_markdown(arrived.report), entry.name
+                assert "Fingerprint" not in card_of(arrived.report).alt, entry.name
+                continue
             assert arrived.report.fingerprint == report.fingerprint, entry.name
             found = cc.grade(report.task.whole, earlier=arrived.ledger).earlier
             assert (found.changed, found.removed, found.added) == (0, 0, 0), entry.name

@@ -15,6 +15,7 @@ from calibration_core.publish.errors import PublishError
 from calibration_core.publish.folder import write_site
 from calibration_core.publish.pages import recompute
 from calibration_core.publish.shared import share, share_tally
+from calibration_core.report.sealing import sealed_rows
 from calibration_core.session import Session
 from tests.corpus import fixed_entries
 from tests.helpers import AS_OF, HOSTILE, ROOT, club, csv_of, load_json, numbers_in, results_of
@@ -43,7 +44,9 @@ def test_a_link_gives_the_same_results_and_needs_no_claims_or_names(entry):
             link.to_fragment(share(report, "Title", **choices))
         ).report.to_dict()
 
-    assert results_of(opened()) == results_of(report.to_dict())
+    # A copy has no sealed answers to take a fingerprint of.
+    held_back = {"fingerprint": None} if sealed_rows(report.ledger, report.as_of) else {}
+    assert results_of(opened() | held_back) == results_of(report.to_dict() | held_back)
     assert numbers_in(opened(claims=False, names=False)) == numbers_in(report.to_dict())
 
 

@@ -6,9 +6,9 @@ from calibration_core.blocks import Block, Bullets, Section, TableBlock, Text
 from calibration_core.report.judged import AnyJudgedReport
 from calibration_core.report.questions import Question
 from calibration_core.sequences import Lazy
-from calibration_core.wording import counted, listed, percent, shortened
+from calibration_core.wording import counted, percent, shortened
 
-_MOST_SURPRISES, _MOST_LISTED, _MOST_NAMED = 3, 500, 2
+_MOST_SURPRISES, _MOST_LISTED = 3, 500
 _LONGEST_CLAIM, _LONGEST_NAME = 300, 40
 
 
@@ -106,7 +106,6 @@ def _crowd(question: Question) -> str:
 
 
 def _best(question: Question) -> str:
-    names = [shortened(name, _LONGEST_NAME) for name in question.best[:_MOST_NAMED]]
-    if len(question.best) > _MOST_NAMED:
-        names[1:] = [f"{len(question.best) - 1:,} others"]
-    return listed(names)
+    if len(question.best) > 1:
+        return f"{len(question.best):,} forecasters"
+    return shortened("".join(question.best), _LONGEST_NAME)
