@@ -55,6 +55,8 @@ _UNITS = {
     for spelling in spellings.split()
 }
 _NOT_UNITS = {"or", "to", "and", "maybe", "ish"}
+_UNSIGNED = r"([0-9]{1,15}(?:\.[0-9]{1,20})?)"
+_BARE_RANGE = regex(rf"{_UNSIGNED}(?: to | ?[-–] ?){_UNSIGNED}")
 _UP_TO = regex(
     r"(?:up to|at most|no more than|less than|under|below|max\.?|<=?|≤) ?(.+)"
     r"|(.+) or (?:less|fewer)",
@@ -87,6 +89,11 @@ def decimal_mark_shown(cell: str) -> Literal["comma", "point", "thousands", "eit
     >>> [decimal_mark_shown(cell) for cell in ("2,5", "2.5", "2,000", "2,500", "25", "[2,5]")]
     ['comma', 'point', 'thousands', 'either', '', '']
     """
+    whole, _, decimals = cell.partition(".")
+    if whole.isdigit() and is_plain_number(cell):
+        if not decimals:
+            return ""
+        return "either" if len(decimals) == 3 and whole != "0" else "point"
     text = _ordinary(cell)
     if pair := _bracketed_pair(text):
         text = " ".join(pair)
@@ -140,6 +147,11 @@ def same_unit(one: str, other: str) -> bool:
     return one.casefold().removesuffix("s") == other.casefold().removesuffix("s")
 
 
+def is_bare_range(cell: str) -> bool:
+    """Two unsigned numbers and nothing else, as in “3 to 8” and “2.5-4”."""
+    return bool(_BARE_RANGE.fullmatch(cell))
+
+
 def parse_range(cell: str, *, decimal_comma: bool = False) -> Bounds | None:
     """
     >>> [[b and b.value for b in parse_range(cell)] for cell in ("-5 to -2", "1-2k", "up to 1.5")]
@@ -149,6 +161,8 @@ def parse_range(cell: str, *, decimal_comma: bool = False) -> Bounds | None:
     def amount(text: str) -> Amount | None:
         return parse_amount(text, decimal_comma=decimal_comma)
 
+    if not decimal_comma and (found := _BARE_RANGE.fullmatch(cell)):
+        return Amount(float(found[1])), Amount(float(found[2]))
     text = _ordinary(cell)
     if (found := _UP_TO.fullmatch(text)) and (high := amount(found[1] or found[2])):
         return None, high

@@ -38,4 +38,4 @@ class IntervalColumns(TypedColumns):
 
 def if_any(values: list[T | None]) -> list[T | None] | None:
     """The column, unless no row has a value."""
-    return values if any(value is not None for value in values) else None
+    return values if values.count(None) < len(values) else None

@@ -1,11 +1,12 @@
 """Ranges of dates, such as “1 Mar 2025 to 15 Apr 2025”. They are graded by whole days."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from calibration_core.cells.bare_numbers import other_texts
 from calibration_core.cells.dates import Moment, parse_date
-from calibration_core.cells.quantities import parse_amount
+from calibration_core.cells.quantities import is_bare_range, parse_amount
 from calibration_core.cells.text import LONGEST_VALUE, plain
 from calibration_core.ledger.columns.dates import ORDER_NAMES, date_order_question
 from calibration_core.ledger.readings import ReadingLog
@@ -76,7 +77,11 @@ def date_order(columns: Mapping[str, Column], chosen: str | None, reading: Readi
     for role, column in columns.items():
         parse = parse_period if role == "range" else parse_day
         # Only a date in figures can be read in two ways, and the cheap test spares the amounts.
-        cells = (cell for cell in column.uses if sum(map(cell.count, "/.-")) > 1)
+        cells = (
+            cell
+            for cell in other_texts(column.cells)
+            if sum(map(cell.count, "/.-")) > 1 and not is_bare_range(cell)
+        )
         ways = [{order: parse(cell, order) for order in ORDER_NAMES} for cell in cells]
         ways = [way for way in ways if way["dmy"] != way["mdy"]]
         fitting |= {order for way in ways for order in way if way[order] and not all(way.values())}
@@ -96,3 +101,9 @@ def nearest_date(day: float) -> date:
 
 def as_number(value: float | date | None) -> float | None:
     return value.toordinal() if isinstance(value, date) else value
+
+
+def as_numbers(values: Sequence[float | date | None]) -> Sequence[float | None]:
+    if date in set(map(type, values)):
+        return list(map(as_number, values))
+    return cast("Sequence[float | None]", values)

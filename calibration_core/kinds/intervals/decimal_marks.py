@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from calibration_core.cells.bare_numbers import other_texts
 from calibration_core.cells.quantities import decimal_mark_shown
 from calibration_core.ledger.readings import ReadingLog
 from calibration_core.tables.table import Column, Table
@@ -13,8 +14,10 @@ def has_decimal_comma(table: Table, columns: Sequence[Column], reading: ReadingL
     if table.is_normalised:
         return False
     is_semicolons = table.separator == "semicolon"
-    has_commas = any("," in cell for column in columns for cell in column.uses)
-    if not has_commas and not is_semicolons and not any(map(_has_grouping_points, columns)):
+    texts = [text for column in columns for text in other_texts(column.cells)]
+    has_commas = any("," in text for text in texts)
+    has_grouping_points = any(text.count(".") > 1 for text in texts)
+    if not has_commas and not is_semicolons and not has_grouping_points:
         return False
     shown = [c.looked_up({cell: decimal_mark_shown(cell) for cell in c.uses}) for c in columns]
     rows: Counter[str] = Counter()
@@ -37,7 +40,3 @@ def has_decimal_comma(table: Table, columns: Sequence[Column], reading: ReadingL
     elif is_comma and has_commas:
         reading.note(f"The comma was read as the decimal mark, so 1,500 is {meaning}.")
     return is_comma
-
-
-def _has_grouping_points(column: Column) -> bool:
-    return any(cell.count(".") > 1 for cell in column.uses)

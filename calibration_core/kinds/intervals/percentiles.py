@@ -1,11 +1,11 @@
 """Warns where a person's percentiles, such as “p10” and “p90”, are not what they seem."""
 
-from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 
 from calibration_core.kinds.intervals.bounds import RangeColumns, percentile
 from calibration_core.kinds.intervals.columns import IntervalColumns
-from calibration_core.kinds.intervals.days import as_number
+from calibration_core.kinds.intervals.days import as_numbers
 from calibration_core.ledger.readings import ReadingLog
 from calibration_core.ledger.row_log import RowLog
 from calibration_core.wording import on_lines, quoted
@@ -34,21 +34,25 @@ def warn_of_unpaired(pairs: Sequence[RangeColumns], reading: ReadingLog) -> None
 def warn_of_crossed(
     log: RowLog, columns: IntervalColumns, records: Sequence[int], *, has_median: bool
 ) -> None:
-    """`records` has, for each range, the row of the table that stated it."""
-    rows_of = defaultdict(list)
-    for row, record in enumerate(records):
-        rows_of[record].append(row)
+    """`records` has, for each range, the row of the table that stated it. They are in order."""
+    lows, highs = as_numbers(columns.low), as_numbers(columns.high)
+    medians = as_numbers(columns.estimate) if has_median and columns.estimate else None
+    levels = [level or 0 for level in columns.probability]
     lines = []
-    for rows in rows_of.values():
-        rows.sort(key=lambda row: columns.probability[row] or 0)
-        closed = [row for row in rows if None not in (columns.low[row], columns.high[row])]
-        ends = [columns.low[row] for row in reversed(closed)]
-        if has_median and columns.estimate:
-            ends.append(columns.estimate[rows[0]])
-        ends += [columns.high[row] for row in closed]
-        numbers = [number for number in map(as_number, ends) if number is not None]
-        if numbers != sorted(numbers):
-            lines.append(log.lines[rows[0]])
+    for _, own in groupby(range(len(records)), records.__getitem__):
+        rows = sorted(own, key=levels.__getitem__)
+        # From the narrowest range to the widest, each must hold what came before it.
+        inner_low = inner_high = medians[rows[0]] if medians else None
+        for row in rows:
+            low, high = lows[row], highs[row]
+            if low is None or high is None:
+                continue
+            if inner_low is None or inner_high is None:
+                inner_low, inner_high = low, high
+            if not low <= inner_low <= inner_high <= high:
+                lines.append(log.lines[rows[0]])
+                break
+            inner_low, inner_high = low, high
     if lines:
         log.reading.warn(
             f"The quantiles are crossed on {on_lines(lines)}: a lower level has a higher value. "

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from calibration_core.cells import headers
+from calibration_core.cells.bare_numbers import other_texts
 from calibration_core.cells.headers import is_only, vocabulary
 from calibration_core.cells.quantities import parse_amount
 from calibration_core.cells.text import tidy
@@ -36,6 +37,7 @@ from calibration_core.ledger.fates import LIVE
 from calibration_core.ledger.grouping import Keys
 from calibration_core.ledger.options import Options
 from calibration_core.ledger.row_log import RowLog
+from calibration_core.sequences import picked, rows_where
 from calibration_core.tables.table import Column, is_missing
 from calibration_core.wording import quoted, stated_percent
 
@@ -62,12 +64,12 @@ def read_intervals(roles: Roles, options: Options) -> LedgerBuilder[IntervalColu
     amounts = read_amounts(log, roles, options)
     columns = IntervalColumns(
         probability=_read_levels(log, roles, options, level_in_header),
-        low=[row.low for row in amounts],
-        high=[row.high for row in amounts],
-        actual=[row.actual for row in amounts],
-        estimate=if_any([row.estimate for row in amounts]),
-        floor=if_any([row.floor for row in amounts]),
-        unit=if_any([row.unit for row in amounts]),
+        low=amounts.low,
+        high=amounts.high,
+        actual=amounts.actual,
+        estimate=if_any(amounts.estimate),
+        floor=if_any(amounts.floor),
+        unit=if_any(amounts.unit),
         outcome=outcomes,
         original=_texts(roles.get("original")),
         bet=_texts(roles.get("bet")),
@@ -169,23 +171,29 @@ def _find_roles(roles: Roles) -> list[RangeColumns]:
 
 def _one_row_per_level(roles: Roles, pairs: list[RangeColumns]) -> tuple[Roles, list[int]]:
     """The longer table's roles, and the row that each of its rows came from."""
-    table = roles.table
-
-    def cell(column: Column | None, row: int) -> str:
-        return column.cells[row] if column else ""
-
-    stated = [
-        (row, pair)
-        for row in range(len(table.lines))
-        for pair in [p for p in pairs if any(not is_missing(cell(c, row)) for c in p[1:])]
-        or pairs[:1]
-    ]
-    made = {"probability": [stated_percent(pair.level or 0) for _, pair in stated]}
+    length = len(roles.table.lines)
+    rows, places = [], []
+    for row, is_stated in enumerate(zip(*(_is_stated(p, length) for p in pairs), strict=True)):
+        # A row that states no level is kept once, so that it can be reported.
+        own = rows_where(is_stated) or [0]
+        places += own
+        rows += [row] * len(own)
+    made = {"probability": picked([stated_percent(pair.level or 0) for pair in pairs], places)}
     for position, role in enumerate(("low", "high", "range")):
         if roles.get(role):
-            made[role] = [cell(pair[1:][position], row) for row, pair in stated]
-    rows = [row for row, _ in stated]
+            columns = [pair[1:][position] for pair in pairs]
+            cells = [column.cells if column else [""] * length for column in columns]
+            made[role] = [cells[place][row] for row, place in zip(rows, places, strict=True)]
     return roles.lengthened(rows, {role: Column(role, cells) for role, cells in made.items()}), rows
+
+
+def _is_stated(pair: RangeColumns, length: int) -> list[bool]:
+    """For each row, whether any of one level's cells is filled."""
+    found = [False] * length
+    for column in filter(None, pair[1:]):
+        blanks = set(filter(is_missing, other_texts(column.cells)))
+        found = [was or cell not in blanks for was, cell in zip(found, column.cells, strict=True)]
+    return found
 
 
 def _read_levels(
@@ -208,8 +216,9 @@ def _read_levels(
             problems[cell] = "the confidence is missing"
         elif value in (0, 1):
             problems[cell] = f"a range’s confidence must be between 0% and 100%, not {quoted(cell)}"
+    blanks = set() if fallback else set(filter(is_missing, values))
     rows = zip(column.cells, log.fates, strict=True)
-    if not fallback and any(fate in LIVE and is_missing(cell) for cell, fate in rows):
+    if blanks and any(cell in blanks and fate in LIVE for cell, fate in rows):
         cause = "Some ranges do not say how sure they are, and wait until they have a confidence."
         log.reading.warn(cause, _LEVEL_REMEDY, _LEVELS)
     log.cells["probability"] = column.cells
