@@ -59,36 +59,35 @@ def coverage(report: IntervalReport) -> Figure:
 
 
 def _ranges(report: IntervalReport) -> Figure | None:
-    placed = [(claim.position, claim) for claim in report.claims if claim.position is not None]
-    placed.sort(key=lambda entry: (entry[1].nominal, entry[0]))
+    placed = report.listed.by_position()
     if not placed:
         return None
     shown = min(len(placed), _MOST_DRAWN)
     drawn = [placed[index * (len(placed) - 1) // max(1, shown - 1)] for index in range(shown)]
-    places, is_inside = range(shown), [claim.result == "inside" for _, claim in drawn]
+    places, is_inside = range(shown), [claim.result == "inside" for claim in drawn]
     reaches = [
-        (-_FURTHEST if c.low is None else -1, _FURTHEST if c.high is None else 1) for _, c in drawn
+        (-_FURTHEST if c.low is None else -1, _FURTHEST if c.high is None else 1) for c in drawn
     ]
     whiskers = Whiskers("y", reaches, charts.BAND, thickness=min(14, 240 / shown))
     bars = Dots("Ranges", places, [0] * shown, tips=None, size=0, whiskers=whiskers)
     actuals = Dots(
         "Actual values",
         places,
-        [max(-_FURTHEST, min(_FURTHEST, position)) for position, _ in drawn],
+        [max(-_FURTHEST, min(_FURTHEST, c.position)) for c in drawn if c.position is not None],
         [
             (
                 c.claim or "A range",
                 f"{stated_percent(c.nominal)}: {range_text(c.low, c.high, c.unit)}",
                 f"Actual: {amount(c.actual, c.unit)}, {c.result}",
             )
-            for _, c in drawn
+            for c in drawn
         ],
         size=8,
         colour=[charts.ACCENT if inside else charts.ALERT for inside in is_inside],
         symbol=["circle" if inside else "diamond" for inside in is_inside],
     )
     spots: dict[float, list[int]] = {}
-    for place, (_, claim) in enumerate(drawn):
+    for place, claim in enumerate(drawn):
         spots.setdefault(claim.nominal, []).append(place)
     names = {
         (found[0] + found[-1]) / 2: f"{stated_percent(level)} ranges"

@@ -1,13 +1,17 @@
 """How often the ranges at one nominal confidence held, and how much wider they should have been."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import accumulate, repeat
+from operator import eq, mul
 from typing import Literal
 
-from calibration_core.kinds.intervals.ranges import StatedRange, tidy_number
+from calibration_core.kinds.intervals.ranges import tidy_number
+from calibration_core.kinds.intervals.stated import StatedRanges, places_by, weighed
+from calibration_core.sequences import picked
 from calibration_core.stats import chance
 from calibration_core.stats.gaps import gap_matters
 from calibration_core.stats.tally import ONE, Tally, to_parts
@@ -39,27 +43,25 @@ class Level:
     unit: str | None
 
 
-def levels_of(rows: Iterable[StatedRange], *, is_one_test: bool = False) -> tuple[Level, ...]:
+def levels_of(stated: StatedRanges, *, is_one_test: bool = False) -> tuple[Level, ...]:
     """Ascending. A level whose rows are all pending is there too, with nothing known.
 
     With `is_one_test` the levels divide the chance of a false finding among them.
     """
-    groups = defaultdict(list)
-    for row in rows:
-        groups[row.nominal].append(row)
-    firm_level = FIRM_LEVEL / len(groups) if is_one_test and groups else FIRM_LEVEL
+    nominals = set(stated.nominal)
+    firm_level = FIRM_LEVEL / len(nominals) if is_one_test and nominals else FIRM_LEVEL
+    resolved = stated.resolved
+    places = places_by(resolved.nominal)
     return tuple(
-        _level(nominal, [row for row in groups[nominal] if row.result], firm_level)
-        for nominal in sorted(groups)
+        _level(nominal, resolved.select(places.get(nominal, ())), firm_level)
+        for nominal in sorted(nominals)
     )
 
 
-def _level(nominal: float, rows: Sequence[StatedRange], firm_level: float) -> Level:
-    results: Counter[str | None] = Counter()
-    for row in rows:
-        results[row.result] += row.weight
+def _level(nominal: float, rows: StatedRanges, firm_level: float) -> Level:
+    results = weighed(rows.result, rows.weight)
     n, inside = results.total(), results["inside"]
-    tally = _trials(nominal, rows, "inside")
+    tally = _trials(nominal, rows.result, rows.event, rows.weight, "inside")
     p_value = chance.p_value(tally) if n else None
     is_firm = (
         tally.events >= FEWEST_RANGES
@@ -72,7 +74,7 @@ def _level(nominal: float, rows: Sequence[StatedRange], firm_level: float) -> Le
     )
     if tally.events >= FEWEST_RANGES and (is_firm or abs(tally.gap) > Fraction(1, 10)):
         diagnosis = "overprecise" if tally.gap < 0 else "underprecise"
-    units = {row.unit for row in rows}
+    units = set(rows.unit)
     return Level(
         nominal=nominal,
         n=n,
@@ -91,42 +93,54 @@ def _level(nominal: float, rows: Sequence[StatedRange], firm_level: float) -> Le
     )
 
 
-def _trials(probability: float, rows: Sequence[StatedRange], hit: str) -> Tally:
-    counts: Counter[tuple[bool, int | None]] = Counter()
-    for row in rows:
-        counts[row.result == hit, row.event] += row.weight
-    return Tally.on_events([(probability, y, n, event) for (y, event), n in counts.items()])
+def _trials(
+    probability: float,
+    results: Sequence[str | None],
+    events: Sequence[int | None],
+    weights: Sequence[int],
+    hit: str,
+) -> Tally:
+    if not any(events):
+        counts = weighed(results, weights)
+        return Tally.on_events([(probability, y == hit, n, None) for y, n in counts.items()])
+    alike = weighed(zip(map(eq, results, repeat(hit)), events, strict=True), weights)
+    return Tally.on_events([(probability, y, n, event) for (y, event), n in alike.items()])
 
 
-def _widening_factor(nominal: float, rows: Sequence[StatedRange]) -> float | None:
+def _widening_factor(nominal: float, rows: StatedRanges) -> float | None:
     """The split-conformal quantile of the factors that would just have covered each row."""
-    factors = sorted((abs(r.position), r.weight) for r in rows if r.position is not None)
-    rank = math.ceil(Fraction(to_parts(nominal), ONE) * (sum(weight for _, weight in factors) + 1))
-    for factor, weight in factors:
-        rank -= weight
-        if rank <= 0:
-            return factor if math.isfinite(factor) else None
-    return None
+    factors = [abs(position) for position in rows.position if position is not None]
+    weights = [w for w, at in zip(rows.weight, rows.position, strict=True) if at is not None]
+    total = sum(weights)
+    rank = max(1, math.ceil(Fraction(to_parts(nominal), ONE) * (total + 1)))
+    if rank > total:
+        return None
+    if total == len(factors):
+        factor = sorted(factors)[rank - 1]
+    else:
+        rising = sorted(zip(factors, weights, strict=True))
+        factor, _ = rising[bisect_left(list(accumulate(weight for _, weight in rising)), rank)]
+    return tidy_number(factor) if math.isfinite(factor) else None
 
 
-def _miss_side(rows: Sequence[StatedRange]) -> str | None:
+def _miss_side(rows: StatedRanges) -> str | None:
     # A one-sided range can only ever miss on one side.
-    two_sided = [row for row in rows if (row.range.low is None) == (row.range.high is None)]
-    above, below = (
-        sum(r.weight for r in two_sided if r.result == side) for side in ("above", "below")
-    )
+    misses = [
+        at
+        for at, result in enumerate(rows.result)
+        if result in ("above", "below") and (rows.low[at] is None) == (rows.high[at] is None)
+    ]
+    sides, weights = picked(rows.result, misses), picked(rows.weight, misses)
+    counts = weighed(sides, weights)
+    above, below = counts["above"], counts["below"]
     if max(above, below) < 2 * min(above, below) or not above + below:
         return None
-    misses = [row for row in two_sided if row.result in ("above", "below")]
-    is_lopsided = chance.p_value(_trials(0.5, misses, "above")) <= LOPSIDED_LEVEL
+    tally = _trials(0.5, sides, picked(rows.event, misses), weights, "above")
+    is_lopsided = chance.p_value(tally) <= LOPSIDED_LEVEL
     return ("above" if above > below else "below") if is_lopsided else None
 
 
-def _interval_score(rows: Sequence[StatedRange]) -> float | None:
-    scores = [(row.score, row.weight) for row in rows if row.score is not None]
-    total = sum(weight for _, weight in scores)
-    return (
-        tidy_number(math.fsum(score * weight for score, weight in scores) / total)
-        if total
-        else None
-    )
+def _interval_score(rows: StatedRanges) -> float | None:
+    scores = [score for score in rows.score if score is not None]
+    weights = [w for w, score in zip(rows.weight, rows.score, strict=True) if score is not None]
+    return tidy_number(math.fsum(map(mul, scores, weights)) / sum(weights)) if scores else None

@@ -1,7 +1,5 @@
 """The scorecard of a ledger of ranges, as blocks."""
 
-from collections.abc import Callable, Sequence
-from datetime import date
 from functools import partial
 
 from calibration_core.blocks import (
@@ -22,19 +20,18 @@ from calibration_core.blocks import (
     choose_forecaster,
 )
 from calibration_core.kinds.intervals import figures
-from calibration_core.kinds.intervals.days import as_number
+from calibration_core.kinds.intervals.claim_tables import (
+    bets_section,
+    corrected_section,
+    resolved_section,
+)
 from calibration_core.kinds.intervals.levels import FEWEST_RANGES, Level
-from calibration_core.kinds.intervals.ranges import Range, readable
-from calibration_core.kinds.intervals.report import Claim, IntervalReport, telling_level
-from calibration_core.sequences import Lazy
+from calibration_core.kinds.intervals.report import IntervalReport, telling_level
 from calibration_core.wording import (
     amount,
     by_chance,
     counted,
-    in_full,
     percent,
-    range_text,
-    shortened,
     stated_percent,
 )
 
@@ -53,7 +50,6 @@ _NO_HIT_RATE = (
     "Nothing has resolved, so there is no hit rate to check. A bet alone is only one leg of the "
     "test."
 )
-_Column = tuple[str, str, Callable[[Claim], str | Cell]]
 
 
 def blocks(report: IntervalReport) -> list[Block]:
@@ -64,18 +60,16 @@ def blocks(report: IntervalReport) -> list[Block]:
     if level and level.n:
         top.append(_people(report) if report.forecasters else _metrics(level))
         top.append(figures.views(report))
-    resolved = [claim for claim in report.claims if claim.result]
-    pending = [claim for claim in report.claims if not claim.result]
+    resolved, pending = report.listed.resolved(), report.listed.pending()
     parts = accounting.earlier_sections(report)
-    if resolved:
+    if resolved.claims:
         parts.append(_hit_rates(report))
-    if pending:
-        parts.append(_corrected(pending))
-    if resolved:
-        table = _claims("resolved", "Resolved ranges", resolved, _RESOLVED)
-        parts.append(Section("claims", "Claims", [table]))
+    if pending.claims:
+        parts.append(corrected_section(pending))
+    if resolved.claims:
+        parts.append(resolved_section(resolved))
     parts += [
-        _bets(report),
+        bets_section(report.listed.bet_tested()),
         accounting.left_out_section(report),
         accounting.overview_section(report),
     ]
@@ -90,8 +84,8 @@ def _before_any_outcome(report: IntervalReport) -> list[Block]:
     verdict, tables = predictions(report.ledger, report.expectations, words, stated)
     parts = [
         *accounting.earlier_sections(report),
-        _corrected(report.claims),
-        _bets(report),
+        corrected_section(report.listed.everything()),
+        bets_section(report.listed.bet_tested()),
         *accounting.left_out_of_predictions(report),
         accounting.overview_section(report),
     ]
@@ -265,90 +259,3 @@ def overall_score(report: IntervalReport) -> list[str]:
     if report.wis is None:
         return []
     return [f"Over all levels, the weighted interval score is {score_text(report.wis)}."]
-
-
-def _corrected(pending: Sequence[Claim]) -> Section:
-    text = (
-        "Each pending range is widened by its level’s factor. Only the width changes: the centre "
-        "never moves."
-    )
-    return Section(
-        "corrected",
-        "Corrected ranges",
-        [Text(text), _claims("corrected", "Pending ranges", pending, _PENDING)],
-    )
-
-
-def _bets(report: IntervalReport) -> Section:
-    tested = [claim for claim in report.claims if claim.bet]
-    found: Block = (
-        _claims("bets", "Ranges that were bet-tested", tested, _TESTED)
-        if tested
-        else Text(
-            "No range here has been through the equivalent-bet test, which sets a range against "
-            "a wheel of known odds. In the page, select a pending range to start one."
-        )
-    )
-    return Section("bets", "Bets", [found])
-
-
-def _claims(key: str, caption: str, claims: Sequence[Claim], own: Sequence[_Column]) -> TableBlock:
-    columns: list[_Column] = []
-    if any(claim.claim for claim in claims):
-        columns.append(("Claim", "l", lambda c: shortened(c.claim or "", 300)))
-    if any(claim.forecaster for claim in claims):
-        columns.append(("Forecaster", "l", lambda c: c.forecaster or ""))
-    if any(claim.count > 1 for claim in claims):
-        columns.append(("Count", "r", lambda c: f"{c.count:,}"))
-    columns += [("Level", "r", lambda c: stated_percent(c.nominal)), *own]
-    rows = Lazy(len(claims), lambda index: [cell(claims[index]) for _, _, cell in columns])
-    return TableBlock(
-        key,
-        caption,
-        [name for name, _, _ in columns],
-        rows,
-        "".join(side for _, side, _ in columns),
-    )
-
-
-def _stated(claim: Claim) -> str:
-    return range_text(claim.low, claim.high, claim.unit)
-
-
-def _testable(claim: Claim) -> Cell:
-    """In the page, selecting a pending range starts a bet on it. A bet is only on numbers."""
-    if isinstance(claim.low or claim.high, date):
-        return Cell(_stated(claim))
-    numbers = {name: getattr(claim, name) for name in ("low", "high", "estimate", "floor")}
-    start = {name: in_full(value) for name, value in numbers.items() if value is not None}
-    start |= {
-        "claim": claim.claim or "",
-        "unit": claim.unit or "",
-        "confidence": stated_percent(claim.nominal),
-    }
-    return Cell(_stated(claim), action={"action": "bet", "start": start, "row": claim.row})
-
-
-def _correction(claim: Claim) -> str:
-    centre = Range(*map(as_number, (claim.low, claim.high, claim.estimate))).centre
-    if centre is None or (claim.corrected_low is None and claim.corrected_high is None):
-        is_open = claim.estimate is None and None in (claim.low, claim.high)
-        return "needs an estimate" if is_open else "no factor yet"
-    if isinstance(claim.low or claim.high, date):
-        return range_text(claim.corrected_low, claim.corrected_high)
-    low, high, floor = map(as_number, (claim.corrected_low, claim.corrected_high, claim.floor))
-    shown = readable(Range(low, high, floor=floor), centre)
-    return range_text(shown.low, shown.high, claim.unit)
-
-
-_RESOLVED: list[_Column] = [
-    ("Range", "r", _stated),
-    ("Actual", "r", lambda c: amount(c.actual, c.unit)),
-    ("Result", "l", lambda c: Cell(c.result or "", tone="good" if c.result == "inside" else "bad")),
-]
-_PENDING: list[_Column] = [("Stated", "r", _testable), ("Corrected", "r", _correction)]
-_TESTED: list[_Column] = [
-    ("Original range", "r", lambda c: c.original or ""),
-    ("Bet verdict", "l", lambda c: c.bet or ""),
-    ("Adjusted range", "r", _stated),
-]

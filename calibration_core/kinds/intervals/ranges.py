@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 
 def tidy_number(value: float) -> float:
@@ -20,35 +19,11 @@ class Range:
     floor: float | None = None
 
     def holds(self, value: float) -> bool:
-        return self.place(value) == "inside"
-
-    def place(self, value: float) -> str:
-        """A bound counts as inside."""
-        if self.low is not None and value < self.low:
-            return "below"
-        return "above" if self.high is not None and value > self.high else "inside"
+        return place_of(self.low, self.high, value) == "inside"
 
     @property
     def centre(self) -> float | None:
-        """The estimate, else the midpoint. An estimate outside its own range gives none."""
-        if self.estimate is not None:
-            return self.estimate if self.holds(self.estimate) else None
-        return None if self.low is None or self.high is None else (self.low + self.high) / 2
-
-    def position(self, value: float) -> float | None:
-        """Distance from the centre in half-widths, signed: the bounds are at -1 and 1.
-
-        >>> Range(8, 11).position(12.5), Range(8, 11, estimate=9).position(7)
-        (2.0, -2.0)
-        """
-        if (centre := self.centre) is None:
-            return None
-        bound = self.high if value > centre else self.low
-        if value == centre or bound is None:
-            return 0.0
-        if bound == centre:
-            return math.copysign(math.inf, value - centre)
-        return tidy_number((value - centre) / abs(bound - centre))
+        return centre_of(self.low, self.high, self.estimate)
 
     def widened(self, factor: float, centre: float | None = None) -> "Range | None":
         """Each half-width times `factor`. The centre stays, and the floor clips afterwards.
@@ -68,17 +43,57 @@ class Range:
 
         return Range(moved(self.low), moved(self.high), self.estimate, self.floor)
 
-    def winkler(self, value: float, nominal: float) -> float | None:
-        """Width, plus 2 / (1 - nominal) times any miss. Lower is better (Winkler, 1972).
 
-        >>> Range(8, 11).winkler(12, 0.5)
-        7.0
-        """
-        if self.low is None or self.high is None:
-            return None
-        return (
-            self.high - self.low + 2 / (1 - nominal) * max(0, self.low - value, value - self.high)
-        )
+# These take a range's numbers one by one, so that they can be mapped over columns.
+
+
+def place_of(low: float | None, high: float | None, value: float | None) -> str | None:
+    """A bound counts as inside."""
+    if value is None:
+        return None
+    if low is not None and value < low:
+        return "below"
+    return "above" if high is not None and value > high else "inside"
+
+
+def centre_of(low: float | None, high: float | None, estimate: float | None) -> float | None:
+    """The estimate, else the midpoint. An estimate outside its own range gives none."""
+    if estimate is not None:
+        return estimate if place_of(low, high, estimate) == "inside" else None
+    return None if low is None or high is None else (low + high) / 2
+
+
+def position_of(
+    low: float | None, high: float | None, estimate: float | None, value: float | None
+) -> float | None:
+    """Distance from the centre in half-widths, signed: the bounds are at -1 and 1.
+
+    >>> position_of(8, 11, None, 12.5), position_of(8, 11, 9, 7)
+    (2.0, -2.0)
+    """
+    if value is None or (centre := centre_of(low, high, estimate)) is None:
+        return None
+    bound = high if value > centre else low
+    if value == centre or bound is None:
+        return 0.0
+    if bound == centre:
+        return math.copysign(math.inf, value - centre)
+    return (value - centre) / abs(bound - centre)
+
+
+def winkler_score(
+    low: float | None, high: float | None, value: float | None, nominal: float | None
+) -> float | None:
+    """Width, plus 2 / (1 - nominal) times any miss. Lower is better (Winkler, 1972).
+
+    >>> winkler_score(8, 11, 12, 0.5)
+    7.0
+    """
+    # Only a rejected row can have no level, or one of 100%.
+    if low is None or high is None or value is None or nominal is None or nominal == 1:
+        return None
+    miss = low - value if value < low else value - high if value > high else 0
+    return high - low + 2 / (1 - nominal) * miss
 
 
 def readable(found: Range, anchor: float) -> Range:
@@ -92,25 +107,3 @@ def readable(found: Range, anchor: float) -> Range:
         return max(round(bound, places) + 0.0, -math.inf if found.floor is None else found.floor)
 
     return replace(found, low=rounded(found.low), high=rounded(found.high))
-
-
-class StatedRange(NamedTuple):
-    """A row of the ledger. `result` is inside, below, above, outside, or `None` while pending.
-
-    `position` is that of the actual value in its range, and `score` is Winkler's. Dates are held
-    as ordinals.
-    """
-
-    nominal: float
-    range: Range
-    actual: float | None
-    position: float | None
-    score: float | None
-    result: str | None
-    unit: str
-    is_dated: bool
-    weight: int
-    forecaster: str
-    claim: str
-    row: int
-    event: int | None

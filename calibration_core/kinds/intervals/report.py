@@ -1,34 +1,29 @@
 """The scorecard of a ledger of ranges."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from datetime import date
+from collections import Counter
+from dataclasses import dataclass
 from functools import cached_property
-from typing import cast
 
-from calibration_core.cells.text import tidy
-from calibration_core.kinds.intervals.columns import IntervalColumns, Value
-from calibration_core.kinds.intervals.days import as_number, nearest_date
+from calibration_core.kinds.intervals.claims import Claim, Claims
+from calibration_core.kinds.intervals.columns import IntervalColumns
 from calibration_core.kinds.intervals.levels import Diagnosis, Level, levels_of
 from calibration_core.kinds.intervals.quantiles.horizons import Horizon, horizons_of
-from calibration_core.kinds.intervals.ranges import Range, StatedRange
+from calibration_core.kinds.intervals.stated import StatedRanges, places_by, stated_ranges
 from calibration_core.kinds.intervals.wis import (
     Ranked,
-    Share,
+    Shares,
     forecasts_in,
     mean_wis,
+    shares_by,
     shares_of,
     standings,
 )
 from calibration_core.ledger.events import shared_events
-from calibration_core.ledger.fates import LIVE
 from calibration_core.ledger.model import Ledger
 from calibration_core.ledger.typed_columns import UNNAMED
 from calibration_core.report.base import Report
 from calibration_core.report.expectations import Expectation, expectations_of
-from calibration_core.report.serialise import NOT_IN_JSON
 
 CAVEAT = (
     "That people’s ranges are too narrow is well established. This remedy has practitioner-grade "
@@ -38,29 +33,6 @@ CAVEAT = (
 QUANTILE_CAVEAT = "The score is in the target’s units, so the largest series weigh most in it."
 MOST_CLAIMS = 20_000
 _MOST_LEVELS_BY_FEEL = 3
-
-
-@dataclass(frozen=True)
-class Claim:
-    """`position` is the actual value in half-widths from the centre. Pending rows are corrected."""
-
-    nominal: float
-    low: Value | None
-    high: Value | None
-    estimate: Value | None
-    floor: Value | None
-    unit: str | None
-    actual: Value | None
-    result: str | None
-    position: float | None
-    corrected_low: Value | None
-    corrected_high: Value | None
-    count: int
-    original: str | None
-    bet: str | None
-    forecaster: str | None
-    claim: str | None
-    row: int = field(compare=False, metadata=NOT_IN_JSON)
 
 
 @dataclass(frozen=True)
@@ -137,7 +109,10 @@ class IntervalReport(Report[IntervalColumns]):
         found = []
         for name, levels in self._own_levels.items():
             rank, shared_wis = self._standings[1].get(name, (None, None))
-            n, wis = sum(level.n for level in levels), mean_wis(self._own_shares.get(name, ()))
+            n, wis = (
+                sum(level.n for level in levels),
+                mean_wis(self._own_shares.get(name, Shares())),
+            )
             verdict = _diagnosis(levels)
             found.append(Estimator(name or UNNAMED, n, verdict, levels, wis, shared_wis, rank))
         if self.ledger.columns.ranges is not None:
@@ -149,45 +124,45 @@ class IntervalReport(Report[IntervalColumns]):
         """Empty for a large table of quantiles, which it would repeat at many times the size."""
         if self.ledger.columns.ranges is not None and len(self._stated) > MOST_CLAIMS:
             return ()
+        return tuple(self.listed.everything().claims)
+
+    @cached_property
+    def listed(self) -> Claims:
+        """The claims, for whatever shows only a few of them."""
         factors = {
             (name, level.nominal): level.widen_by
             for name, levels in self._own_levels.items()
             for level in levels
         }
-        return tuple(
-            _claim(self.ledger, row, factors[row.forecaster, row.nominal])
-            for row in sorted(self._stated, key=_order)
-        )
+        return Claims(self.ledger, self._stated, factors)
 
     @cached_property
     def expectations(self) -> tuple[Expectation, ...]:
         return expectations_of(self.ledger, self.ledger.columns.probability, by_level=True)
 
     @cached_property
-    def _stated(self) -> list[StatedRange]:
-        return _stated_ranges(self.ledger)
+    def _stated(self) -> StatedRanges:
+        return stated_ranges(self.ledger)
 
     @cached_property
     def _own_levels(self) -> dict[str, tuple[Level, ...]]:
         """Each forecaster's levels, by name."""
-        rows_of = defaultdict(list)
-        for row in self._stated:
-            rows_of[row.forecaster].append(row)
-        if len(rows_of) == 1:
-            return dict.fromkeys(rows_of, self.levels)
+        places = places_by(self._stated.forecaster)
+        if len(places) == 1:
+            return dict.fromkeys(places, self.levels)
         is_one_test = self.ledger.columns.ranges is not None
-        return {name: levels_of(rows_of[name], is_one_test=is_one_test) for name in sorted(rows_of)}
+        return {
+            name: levels_of(self._stated.select(places[name]), is_one_test=is_one_test)
+            for name in sorted(places)
+        }
 
     @cached_property
-    def _shares(self) -> list[Share]:
+    def _shares(self) -> Shares:
         return shares_of(self._stated, self.ledger.columns.ranges)
 
     @cached_property
-    def _own_shares(self) -> dict[str, list[Share]]:
-        found = defaultdict(list)
-        for share in self._shares:
-            found[share.stated.forecaster].append(share)
-        return dict(found)
+    def _own_shares(self) -> dict[str, Shares]:
+        return shares_by(self._shares, self.ledger.filled(self.ledger.context.forecaster, ""))
 
     @cached_property
     def _standings(self) -> tuple[int, dict[str, Ranked]]:
@@ -204,8 +179,10 @@ def is_of_quantiles(ledger: Ledger[IntervalColumns]) -> bool:
     """Nobody states more than a few levels by feel, whatever their headers were."""
     if ledger.columns.ranges is not None:
         return True
-    columns, events = ledger.columns, shared_events(ledger)
-    if events is None or columns.estimate is None:
+    columns = ledger.columns
+    if columns.estimate is None or len(set(columns.probability)) <= _MOST_LEVELS_BY_FEEL:
+        return False
+    if (events := shared_events(ledger)) is None:
         return False
     stated = set(zip(events, columns.estimate, columns.probability, strict=True))
     levels = Counter((event, median) for event, median, _ in stated if event and median is not None)
@@ -215,83 +192,3 @@ def is_of_quantiles(ledger: Ledger[IntervalColumns]) -> bool:
 def _diagnosis(levels: tuple[Level, ...]) -> Diagnosis:
     level = telling_level(levels)
     return level.diagnosis if level else "insufficient_data"
-
-
-def _stated_ranges(ledger: Ledger[IntervalColumns]) -> list[StatedRange]:
-    columns, context = ledger.columns, ledger.context
-    estimates, floors = ledger.filled(columns.estimate, None), ledger.filled(columns.floor, None)
-    outcomes, units = ledger.filled(columns.outcome, None), ledger.filled(columns.unit, None)
-    names, claims = ledger.filled(context.forecaster, ""), ledger.filled(context.claim, "")
-    events = ledger.filled(shared_events(ledger), None)
-    ranges = map(Range, *map(_numbers, (columns.low, columns.high, estimates, floors)))
-    actuals, tidied = _numbers(columns.actual), {claim: tidy(claim) for claim in set(claims)}
-    rows = zip(ledger.fates, ledger.counts, columns.probability, ranges, actuals, strict=True)
-    found = []
-    for row, (fate, count, nominal, stated, actual) in enumerate(rows):
-        if fate not in LIVE or not count or nominal is None:
-            continue
-        is_dated = isinstance(columns.low[row] or columns.high[row], date)
-        position, score, result = None, None, outcomes[row]
-        if actual is not None:
-            position, score = stated.position(actual), stated.winkler(actual, nominal)
-            result = stated.place(actual)
-        found.append(
-            StatedRange(
-                nominal,
-                stated,
-                actual,
-                position,
-                score,
-                result,
-                "days" if is_dated else units[row] or "",
-                is_dated,
-                count,
-                names[row],
-                tidied[claims[row]],
-                row,
-                events[row],
-            )
-        )
-    return found
-
-
-def _numbers(values: Sequence[Value | None]) -> Sequence[float | None]:
-    if date in set(map(type, values)):
-        return list(map(as_number, values))
-    return cast("Sequence[float | None]", values)
-
-
-def _order(row: StatedRange) -> tuple[object, ...]:
-    """By the numbers first, so that neither row order nor leaving out claims moves a number."""
-    numbers = row.range.low, row.range.high, row.range.estimate, row.range.floor, row.actual
-    known = [-math.inf if number is None else number for number in numbers]
-    return row.nominal, row.unit, *known, row.result or "", row.weight, row.forecaster, row.claim
-
-
-def _claim(ledger: Ledger[IntervalColumns], row: StatedRange, factor: float | None) -> Claim:
-    corrected = row.range.widened(factor) if factor is not None and row.result is None else None
-    position = row.position
-    originals, bets = ledger.columns.original, ledger.columns.bet
-
-    def shown(number: float | None) -> Value | None:
-        return nearest_date(number) if row.is_dated and number is not None else number
-
-    return Claim(
-        nominal=row.nominal,
-        low=shown(row.range.low),
-        high=shown(row.range.high),
-        estimate=shown(row.range.estimate),
-        floor=shown(row.range.floor),
-        unit=None if row.is_dated else row.unit or None,
-        actual=shown(row.actual),
-        result=row.result,
-        position=position if position is not None and math.isfinite(position) else None,
-        corrected_low=shown(corrected.low) if corrected else None,
-        corrected_high=shown(corrected.high) if corrected else None,
-        count=row.weight,
-        original=originals[row.row] or None if originals else None,
-        bet=bets[row.row] or None if bets else None,
-        forecaster=row.forecaster or None,
-        claim=row.claim or None,
-        row=origins[row.row] if (origins := ledger.origins) else row.row,
-    )

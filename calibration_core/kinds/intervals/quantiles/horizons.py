@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from calibration_core.cells.quantities import parse_amount
-from calibration_core.kinds.intervals.ranges import StatedRange
-from calibration_core.kinds.intervals.wis import Share, forecasts_in, mean_wis
+from calibration_core.kinds.intervals.stated import StatedRanges, weighed
+from calibration_core.kinds.intervals.wis import Shares, forecasts_in, mean_wis, shares_by
+from calibration_core.sequences import picked
 
 
 @dataclass(frozen=True)
@@ -29,19 +30,20 @@ class Horizon:
 
 
 def horizons_of(
-    rows: Sequence[StatedRange], shares: Sequence[Share], horizons: Sequence[str | None]
+    stated: StatedRanges, shares: Shares, horizons: Sequence[str | None]
 ) -> tuple[Horizon, ...]:
     """The nearest first."""
-    groups = defaultdict(list)
-    for row in rows:
-        if row.result and (horizon := horizons[row.row]):
-            groups[horizon].append(row)
-    shares_at = defaultdict(list)
-    for share in shares:
-        shares_at[horizons[share.stated.row]].append(share)
+    resolved, shares_at = stated.resolved, shares_by(shares, horizons)
+    keys = zip(picked(horizons, resolved.row), resolved.nominal, resolved.result, strict=True)
+    totals: dict[str, Counter[float]] = defaultdict(Counter)
+    inside: dict[str, Counter[float]] = defaultdict(Counter)
+    for (horizon, nominal, result), count in weighed(keys, resolved.weight).items():
+        if horizon:
+            totals[horizon][nominal] += count
+            inside[horizon][nominal] += count if result == "inside" else 0
     found = []
-    for horizon in sorted(groups, key=_distance):
-        own, levels = shares_at[horizon], _coverage(groups[horizon])
+    for horizon in sorted(totals, key=_distance):
+        own, levels = shares_at.get(horizon, Shares()), _coverage(totals[horizon], inside[horizon])
         found.append(Horizon(horizon, forecasts_in(own), mean_wis(own), levels))
     return tuple(found)
 
@@ -51,11 +53,5 @@ def _distance(horizon: str) -> tuple[str, float, str]:
     return (amount.unit, amount.value, horizon) if amount else ("", math.inf, horizon)
 
 
-def _coverage(rows: Sequence[StatedRange]) -> tuple[Coverage, ...]:
-    totals: Counter[float] = Counter()
-    inside: Counter[float] = Counter()
-    for row in rows:
-        totals[row.nominal] += row.weight
-        if row.result == "inside":
-            inside[row.nominal] += row.weight
+def _coverage(totals: Counter[float], inside: Counter[float]) -> tuple[Coverage, ...]:
     return tuple(Coverage(x, n, inside[x], inside[x] / n) for x, n in sorted(totals.items()))

@@ -1,0 +1,107 @@
+"""The tables that list ranges one by one: resolved, pending and bet-tested."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+
+from calibration_core.blocks import Block, Cell, Section, TableBlock, Text
+from calibration_core.kinds.intervals.claims import Claim, Listing
+from calibration_core.kinds.intervals.days import as_number
+from calibration_core.kinds.intervals.ranges import Range, readable
+from calibration_core.sequences import Lazy
+from calibration_core.wording import amount, in_full, range_text, shortened, stated_percent
+
+_Column = tuple[str, str, Callable[[Claim], str | Cell]]
+
+
+def resolved_section(resolved: Listing) -> Section:
+    return Section("claims", "Claims", [_table("resolved", "Resolved ranges", resolved, _RESOLVED)])
+
+
+def corrected_section(pending: Listing) -> Section:
+    text = (
+        "Each pending range is widened by its level’s factor. Only the width changes: the centre "
+        "never moves."
+    )
+    return Section(
+        "corrected",
+        "Corrected ranges",
+        [Text(text), _table("corrected", "Pending ranges", pending, _PENDING)],
+    )
+
+
+def bets_section(tested: Listing) -> Section:
+    found: Block = (
+        _table("bets", "Ranges that were bet-tested", tested, _TESTED)
+        if tested.claims
+        else Text(
+            "No range here has been through the equivalent-bet test, which sets a range against "
+            "a wheel of known odds. In the page, select a pending range to start one."
+        )
+    )
+    return Section("bets", "Bets", [found])
+
+
+def _table(key: str, caption: str, listing: Listing, own: Sequence[_Column]) -> TableBlock:
+    columns: list[_Column] = []
+    if listing.has_text:
+        columns.append(("Claim", "l", lambda c: shortened(c.claim or "", 300)))
+    if listing.has_forecaster:
+        columns.append(("Forecaster", "l", lambda c: c.forecaster or ""))
+    if listing.has_count:
+        columns.append(("Count", "r", lambda c: f"{c.count:,}"))
+    columns += [("Level", "r", lambda c: stated_percent(c.nominal)), *own]
+
+    def cells(index: int) -> list[str | Cell]:
+        claim = listing.claims[index]
+        return [cell(claim) for _, _, cell in columns]
+
+    return TableBlock(
+        key,
+        caption,
+        [name for name, _, _ in columns],
+        Lazy(len(listing.claims), cells),
+        "".join(side for _, side, _ in columns),
+    )
+
+
+def _stated(claim: Claim) -> str:
+    return range_text(claim.low, claim.high, claim.unit)
+
+
+def _testable(claim: Claim) -> Cell:
+    """In the page, selecting a pending range starts a bet on it. A bet is only on numbers."""
+    if isinstance(claim.low or claim.high, date):
+        return Cell(_stated(claim))
+    numbers = {name: getattr(claim, name) for name in ("low", "high", "estimate", "floor")}
+    start = {name: in_full(value) for name, value in numbers.items() if value is not None}
+    start |= {
+        "claim": claim.claim or "",
+        "unit": claim.unit or "",
+        "confidence": stated_percent(claim.nominal),
+    }
+    return Cell(_stated(claim), action={"action": "bet", "start": start, "row": claim.row})
+
+
+def _correction(claim: Claim) -> str:
+    centre = Range(*map(as_number, (claim.low, claim.high, claim.estimate))).centre
+    if centre is None or (claim.corrected_low is None and claim.corrected_high is None):
+        is_open = claim.estimate is None and None in (claim.low, claim.high)
+        return "needs an estimate" if is_open else "no factor yet"
+    if isinstance(claim.low or claim.high, date):
+        return range_text(claim.corrected_low, claim.corrected_high)
+    low, high, floor = map(as_number, (claim.corrected_low, claim.corrected_high, claim.floor))
+    shown = readable(Range(low, high, floor=floor), centre)
+    return range_text(shown.low, shown.high, claim.unit)
+
+
+_RESOLVED: list[_Column] = [
+    ("Range", "r", _stated),
+    ("Actual", "r", lambda c: amount(c.actual, c.unit)),
+    ("Result", "l", lambda c: Cell(c.result or "", tone="good" if c.result == "inside" else "bad")),
+]
+_PENDING: list[_Column] = [("Stated", "r", _testable), ("Corrected", "r", _correction)]
+_TESTED: list[_Column] = [
+    ("Original range", "r", lambda c: c.original or ""),
+    ("Bet verdict", "l", lambda c: c.bet or ""),
+    ("Adjusted range", "r", _stated),
+]
