@@ -89,11 +89,6 @@ def decimal_mark_shown(cell: str) -> Literal["comma", "point", "thousands", "eit
     >>> [decimal_mark_shown(cell) for cell in ("2,5", "2.5", "2,000", "2,500", "25", "[2,5]")]
     ['comma', 'point', 'thousands', 'either', '', '']
     """
-    whole, _, decimals = cell.partition(".")
-    if whole.isdigit() and is_plain_number(cell):
-        if not decimals:
-            return ""
-        return "either" if len(decimals) == 3 and whole != "0" else "point"
     text = _ordinary(cell)
     if pair := _bracketed_pair(text):
         text = " ".join(pair)

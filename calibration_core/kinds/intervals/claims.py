@@ -1,14 +1,13 @@
 """The ranges one by one, as a report lists them. Each is made only when it is asked for."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import cast
 
 from calibration_core.cells.text import tidy
 from calibration_core.kinds.intervals.columns import IntervalColumns, Value
 from calibration_core.kinds.intervals.days import as_number, nearest_date
-from calibration_core.kinds.intervals.ordering import with_ties_broken
+from calibration_core.kinds.intervals.ordering import SortKey, lazily_sorted
 from calibration_core.kinds.intervals.ranges import Range, tidy_number
 from calibration_core.kinds.intervals.stated import StatedRanges, is_dated
 from calibration_core.ledger.model import Ledger
@@ -75,17 +74,10 @@ class Claims:
 
     def by_position(self) -> Sequence[Claim]:
         """Those that have a position, by their level and then by it."""
-        nominals, known = self._stated.nominal, self._stated.position
-        places = [at for at, x in enumerate(known) if x is not None and math.isfinite(x)]
-        positions = cast("Sequence[float]", known)
-        # Tidying a position can make a tie, but it never changes an order.
-        places.sort(key=positions.__getitem__)
-        places.sort(key=nominals.__getitem__)
-        return self._made(
-            with_ties_broken(
-                places, lambda at: (nominals[at], tidy_number(positions[at])), self._order
-            )
-        )
+        nominals, positions = self._stated.nominal, self._stated.position
+        places = [at for at, x in enumerate(positions) if x is not None and math.isfinite(x)]
+        keys = [SortKey(nominals.__getitem__), SortKey(positions.__getitem__, tidy_number)]
+        return self._in_order(places, [*keys, *self._keys()])
 
     def _listing(self, places: list[int]) -> Listing:
         stated, texts = self._stated, self._ledger.context.claim
@@ -93,31 +85,27 @@ class Claims:
         has_forecaster = any(stated.forecaster) and any(stated.forecaster[at] for at in places)
         counts = self._ledger.context.count
         has_count = counts is not None and any(stated.weight[at] > 1 for at in places)
-        return Listing(self._made(self._in_order(places)), has_text, has_forecaster, has_count)
+        return Listing(self._in_order(places, self._keys()), has_text, has_forecaster, has_count)
 
-    def _in_order(self, places: list[int]) -> Sequence[int]:
-        if not places:
-            return places
-        nominals, units, lows = self._stated.nominal, self._stated.unit, _known(self._stated.low)
-        places.sort(key=lows.__getitem__)
-        places.sort(key=units.__getitem__)
-        places.sort(key=nominals.__getitem__)
-        return with_ties_broken(places, lambda at: (nominals[at], units[at], lows[at]), self._order)
+    def _in_order(self, places: list[int], keys: Sequence[SortKey]) -> Sequence[Claim]:
+        ordered = lazily_sorted(places, keys)
+        return Lazy(len(places), lambda index: self._claim(ordered[index]))
 
-    def _order(self, at: int) -> tuple[object, ...]:
+    def _keys(self) -> list[SortKey]:
         """By the numbers first, so that neither row order nor leaving out claims moves a number."""
-        stated, row = self._stated, self._stated.row[at]
-        numbers = stated.low[at], stated.high[at], stated.estimate[at], self._floor(row)
-        return (
-            stated.nominal[at],
-            stated.unit[at],
-            *_known((*numbers, stated.actual[at])),
-            stated.result[at] or "",
-            stated.weight[at],
-            stated.forecaster[at],
-            self._text(row),
-            row,
-        )
+        stated, columns = self._stated, self._ledger.columns
+        numbers = [stated.low, stated.high]
+        if columns.estimate:
+            numbers.append(stated.estimate)
+        if columns.floor:
+            numbers.append(Lazy(len(stated), lambda at: self._floor(stated.row[at])))
+        return [
+            SortKey(stated.nominal.__getitem__),
+            SortKey(stated.unit.__getitem__),
+            *map(_missing_first, [*numbers, stated.actual]),
+            SortKey(lambda at: (stated.result[at] or "", stated.weight[at], stated.forecaster[at])),
+            SortKey(lambda at: self._text(stated.row[at])),
+        ]
 
     def _floor(self, row: int) -> float | None:
         floors = self._ledger.columns.floor
@@ -126,9 +114,6 @@ class Claims:
     def _text(self, row: int) -> str:
         texts = self._ledger.context.claim
         return tidy(texts[row]) if texts else ""
-
-    def _made(self, places: Sequence[int]) -> Sequence[Claim]:
-        return Lazy(len(places), lambda index: self._claim(places[index]))
 
     def _claim(self, at: int) -> Claim:
         stated, columns, origins = self._stated, self._ledger.columns, self._ledger.origins
@@ -169,6 +154,5 @@ class Claims:
         return None if factor is None else own.widened(factor)
 
 
-def _known(numbers: Iterable[float | None]) -> list[float]:
-    """A missing number comes before any other."""
-    return [-math.inf if number is None else number for number in numbers]
+def _missing_first(numbers: Sequence[float | None]) -> SortKey:
+    return SortKey(lambda at: -math.inf if numbers[at] is None else numbers[at])

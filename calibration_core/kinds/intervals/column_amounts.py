@@ -46,7 +46,7 @@ def read_by_column(
     """Also gives the rows that this did not settle, such as dates and slips. `typed` is by role."""
     parsed = {role: _Parsed([None] * length) for role in AMOUNTS}
     for role in typed.keys() & AMOUNTS:
-        parsed[role] = _amounts(role, typed[role].cells, decimal_comma=decimal_comma)
+        parsed[role] = _amounts(role, typed[role], decimal_comma=decimal_comma)
     if "range" in typed:
         parsed["low"], parsed["high"] = _ends(typed["range"], decimal_comma=decimal_comma)
     low, high, actual = parsed["low"], parsed["high"], parsed["actual"]
@@ -63,9 +63,12 @@ def read_by_column(
     return Amounts(**values, unit=units), unsettled
 
 
-def _amounts(role: str, cells: Sequence[str], *, decimal_comma: bool) -> _Parsed:
-    others = other_texts(cells, decimal_comma=decimal_comma)
-    values = bare_values(cells, others, decimal_comma=decimal_comma)
+def _amounts(role: str, column: Column, *, decimal_comma: bool) -> _Parsed:
+    cells, texts = column.cells, column.texts
+    others = other_texts(texts, decimal_comma=decimal_comma)
+    values = bare_values(texts, others, decimal_comma=decimal_comma)
+    if texts is not cells:
+        values = column.looked_up(dict(zip(texts, values, strict=True)))
     amounts = {text: parse_amount(text, decimal_comma=decimal_comma) for text in others}
     unread = {text for text, amount in amounts.items() if not amount and not _is_blank(role, text)}
     return _completed(values, cells, amounts, unread)

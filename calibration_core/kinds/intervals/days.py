@@ -79,7 +79,7 @@ def date_order(columns: Mapping[str, Column], chosen: str | None, reading: Readi
         # Only a date in figures can be read in two ways, and the cheap test spares the amounts.
         cells = (
             cell
-            for cell in other_texts(column.cells)
+            for cell in other_texts(column.texts)
             if sum(map(cell.count, "/.-")) > 1 and not is_bare_range(cell)
         )
         ways = [{order: parse(cell, order) for order in ORDER_NAMES} for cell in cells]

@@ -14,10 +14,11 @@ def has_decimal_comma(table: Table, columns: Sequence[Column], reading: ReadingL
     if table.is_normalised:
         return False
     is_semicolons = table.separator == "semicolon"
-    texts = [text for column in columns for text in other_texts(column.cells)]
+    texts = [text for column in columns for text in other_texts(column.texts)]
     has_commas = any("," in text for text in texts)
-    has_grouping_points = any(text.count(".") > 1 for text in texts)
-    if not has_commas and not is_semicolons and not has_grouping_points:
+    has_doubt = has_commas or any(text.count(".") > 1 for text in texts)
+    # Where no cell speaks for the comma, there is nothing to vote on.
+    if not is_semicolons and not (has_doubt and "comma" in map(decimal_mark_shown, texts)):
         return False
     shown = [c.looked_up({cell: decimal_mark_shown(cell) for cell in c.uses}) for c in columns]
     rows: Counter[str] = Counter()

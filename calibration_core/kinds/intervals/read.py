@@ -191,7 +191,7 @@ def _is_stated(pair: RangeColumns, length: int) -> list[bool]:
     """For each row, whether any of one level's cells is filled."""
     found = [False] * length
     for column in filter(None, pair[1:]):
-        blanks = set(filter(is_missing, other_texts(column.cells)))
+        blanks = set(filter(is_missing, other_texts(column.texts)))
         found = [was or cell not in blanks for was, cell in zip(found, column.cells, strict=True)]
     return found
 

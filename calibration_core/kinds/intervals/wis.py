@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from calibration_core.kinds.intervals.ranges import tidy_number
 from calibration_core.kinds.intervals.stated import Key, StatedRanges, places_by
+from calibration_core.ledger.grouping import numbered
 from calibration_core.sequences import picked, rows_where
 
 
@@ -67,7 +68,7 @@ def _levels_in_each(own: StatedRanges) -> list[int]:
     """A person's levels on one event, with one estimate and one actual value, are one forecast."""
     if not any(own.event):
         return [1] * len(own)
-    keys = list(zip(own.forecaster, own.event, own.estimate, own.actual, strict=True))
+    keys = numbered(zip(own.forecaster, own.event, own.estimate, own.actual, strict=True))
     counts = Counter(key for key, _ in set(zip(keys, own.nominal, strict=True)))
     return [counts[key] if event else 1 for key, event in zip(keys, own.event, strict=True)]
 
