@@ -3,6 +3,7 @@
 import json
 import re
 from itertools import accumulate
+from operator import add
 from typing import Any
 
 from calibration_core.errors import LedgerError
@@ -38,7 +39,8 @@ def looks_like_json(text: str) -> bool:
 def parse_json(text: str) -> tuple[Any, str]:
     """The data, and the name of its format."""
     _check_counts(text)
-    text = _COMMENT.sub("", text)
+    if "#" in text or "//" in text or "/*" in text:
+        text = _COMMENT.sub("", text)
     if _has_a_record_a_line(text) and not text.lstrip().startswith(("[", "{\n")):
         records = _parse_lines(text)
         if len(records) > 1 and not any(isinstance(record, Broken) for record in records):
@@ -93,21 +95,48 @@ def _decode(text: str, offset: int, depth: int) -> tuple[Any, int]:
 
 def _parse_lines(text: str) -> Items:
     records = Items(Locator(text))
-    stop = -1
-    for number, typed in enumerate(text.split("\n"), 1):
-        start, stop = stop + 1, stop + 1 + len(typed)
-        line = _without_trailing_commas(typed.strip().removesuffix(","))
-        if line in ("", "[", "]"):
-            continue
-        try:
-            record, end = _decode(line, 0, 0)
-        except json.JSONDecodeError:
-            record, end = None, -1
-        if end != len(line):
-            limits.check_cell(len(typed), number)
-            record = Broken("it is not one complete JSON record", typed)
-        records.add(record, start, stop)
+    start, number = 0, 1
+    while start < len(text):
+        stop = text.find("\n", start + _CHUNK)
+        lines = text[start : stop if stop >= 0 else None].split("\n")
+        *starts, start = accumulate([len(line) + 1 for line in lines], initial=start)
+        if flat := _flat_records(lines):
+            records.add_all(flat, starts, map(add, starts, map(len, lines)))
+        else:
+            for at, typed in enumerate(lines):
+                _add_line(records, typed, starts[at], number + at)
+        number += len(lines)
     return records
+
+
+def _flat_records(lines: list[str]) -> list[Any] | None:
+    """Lines that each hold one flat record, decoded together. That also shares their keys."""
+    joined = ",".join(lines)
+    if joined.count("{") != len(lines) or not all(line.startswith("{") for line in lines):
+        return None
+    if "[" in joined and max(line.count("[") for line in lines) >= limits.MAX_DEPTH:
+        return None
+    try:
+        records: list[Any] = _DECODER.decode(f"[{joined}]")
+    except json.JSONDecodeError:
+        return None
+    # With a record for each opening brace, no record can have run on into another line.
+    is_one_a_line = len(records) == len(lines) and set(map(type, records)) == {dict}
+    return records if is_one_a_line else None
+
+
+def _add_line(records: Items, typed: str, start: int, number: int) -> None:
+    line = _without_trailing_commas(typed.strip().removesuffix(","))
+    if line in ("", "[", "]"):
+        return
+    try:
+        record, end = _decode(line, 0, 0)
+    except json.JSONDecodeError:
+        record, end = None, -1
+    if end != len(line):
+        limits.check_cell(len(typed), number)
+        record = Broken("it is not one complete JSON record", typed)
+    records.add(record, start, start + len(typed))
 
 
 class _Walker:

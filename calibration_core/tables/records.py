@@ -1,10 +1,10 @@
 """Records, from JSON or YAML -> Table. Scalars arrive as the text that was written."""
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from calibration_core.regexes import regex
@@ -31,6 +31,12 @@ class Items(list[Any]):
         self.append(item)
         self._starts.append(start)
         self._stops.append(stop)
+        limits.check_shape(len(self))
+
+    def add_all(self, items: Iterable[object], starts: Iterable[int], stops: Iterable[int]) -> None:
+        self.extend(items)
+        self._starts.extend(starts)
+        self._stops.extend(stops)
         limits.check_shape(len(self))
 
     @property
@@ -128,6 +134,36 @@ def _table_of(
             unnested.records, picked(lines, rows), spans and picked(spans, rows), format_name
         )
         return table.with_notes(*unnested.notes)
+    broken: dict[int, Broken] = {}
+    cells = _cells_by_column(items)
+    if cells is None:
+        cells, broken = _cells_by_record(items, lines)
+    columns = list(map(Column, unique_names(cells), cells.values()))
+    return Table(format=format_name, columns=columns, lines=lines, spans=spans, broken=broken)
+
+
+def _cells_by_column(items: list[Any]) -> dict[str, list[str]] | None:
+    """The quick way, for flat records within the limits. `None` for any others."""
+    if set(map(type, items)) != {dict}:
+        return None
+    keys = dict.fromkeys(chain.from_iterable(items))
+    if len(keys) > limits.MAX_COLUMNS or len(keys) * len(items) > limits.MAX_CELLS:
+        return None
+    cells = {}
+    for key in keys:
+        values = [record.get(key, "") for record in items]
+        types = set(map(type, values))
+        if not isinstance(key, str) or any(issubclass(each, dict) for each in types):
+            return None
+        cells[key] = values if types == {str} else list(map(cell_text, values))
+        if max(map(len, cells[key])) > limits.MAX_CELL:
+            return None
+    return cells
+
+
+def _cells_by_record(
+    items: list[Any], lines: Sequence[int]
+) -> tuple[dict[str, list[str]], dict[int, Broken]]:
     cells: dict[str, list[str]] = {}
     broken = {}
     for row, (line, record) in enumerate(zip(lines, items, strict=True)):
@@ -141,8 +177,7 @@ def _table_of(
                 cells[key] = [""] * len(items)
             limits.check_cell(len(text), line)
             cells[key][row] = text
-    columns = list(map(Column, unique_names(cells), cells.values()))
-    return Table(format=format_name, columns=columns, lines=lines, spans=spans, broken=broken)
+    return cells, broken
 
 
 def cell_text(value: object) -> str:
