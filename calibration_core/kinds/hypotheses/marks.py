@@ -1,7 +1,7 @@
 """Counts of marks, and the rates that follow from them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -36,6 +36,15 @@ class Marks:
             counts[claim.mark] += claim.weight
         return cls(
             counts["held"], counts["wrong_magnitude"], counts["broke"], counts["inconclusive"]
+        )
+
+    @classmethod
+    def total(cls, parts: Sequence["Marks"]) -> "Marks":
+        return cls(
+            sum(part.held for part in parts),
+            sum(part.wrong_magnitude for part in parts),
+            sum(part.broke for part in parts),
+            sum(part.inconclusive for part in parts),
         )
 
     @property

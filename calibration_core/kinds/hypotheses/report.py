@@ -76,7 +76,7 @@ class HypothesisReport(Report[HypothesisColumns]):
 
     @cached_property
     def marks(self) -> Marks:
-        return Marks.of(self._claims)
+        return self._marks_at(*LEVELS)
 
     @property
     def accuracy(self) -> float | None:
@@ -135,10 +135,9 @@ class HypothesisReport(Report[HypothesisColumns]):
     def ribbon(self) -> tuple[Rung, ...] | None:
         if not self._is_team:
             return None
-        rungs = {level: self._marks_at(level) for level in LEVELS}
         return tuple(
             Rung(level, marks.held, marks.wrong_magnitude, marks.broke, marks.inconclusive)
-            for level, marks in rungs.items()
+            for level, marks in self._by_level.items()
         )
 
     @cached_property
@@ -175,8 +174,15 @@ class HypothesisReport(Report[HypothesisColumns]):
         everyone = self.task.everyone
         return _median_accuracy(_marks_by_owner(everyone, _marked(everyone)))
 
+    @cached_property
+    def _by_level(self) -> dict[str, Marks]:
+        groups = defaultdict(list)
+        for claim in self._claims:
+            groups[claim.level].append(claim)
+        return {level: Marks.of(groups[level]) for level in LEVELS}
+
     def _marks_at(self, *levels: str) -> Marks:
-        return Marks.of(claim for claim in self._claims if claim.level in levels)
+        return Marks.total([self._by_level[level] for level in levels])
 
 
 def _marked(ledger: Ledger[HypothesisColumns]) -> list[Hypothesis]:

@@ -28,22 +28,22 @@ class Trend:
 
 
 def quarterly_trend(claims: Sequence[Hypothesis], as_of: date | None) -> Trend:
-    dated = [(date.fromordinal(claim.resolved), claim) for claim in claims if claim.resolved]
-    if as_of is None or not dated:
-        return Trend(waiting_for="an as-of date" if dated else "the dates on which claims resolved")
-    marks = {
-        f"{index // 4} Q{index % 4 + 1}": Marks.of(
-            claim for day, claim in dated if _quarter(day) == index
-        )
-        for index in (_quarter(as_of) - 2, _quarter(as_of) - 1)
-    }
+    ordinals = {claim.resolved for claim in claims}
+    days = {ordinal: date.fromordinal(ordinal) for ordinal in ordinals if ordinal}
+    if as_of is None or not days:
+        return Trend(waiting_for="an as-of date" if days else "the dates on which claims resolved")
+    marks = {}
+    for index in (_quarter(as_of) - 2, _quarter(as_of) - 1):
+        own = {ordinal for ordinal, day in days.items() if _quarter(day) == index}
+        name = f"{index // 4} Q{index % 4 + 1}"
+        marks[name] = Marks.of(claim for claim in claims if claim.resolved in own)
     quarters = tuple(Quarter(name, m.countable, as_float(m.accuracy)) for name, m in marks.items())
     missing = [
         f"{FEWEST_COUNTABLE} countable claims in {q.name} (it has {q.n})"
         for q in quarters
         if q.n < FEWEST_COUNTABLE
     ]
-    if (ripe := _months_after(min(day for day, _ in dated), MONTHS_OF_HISTORY)) > as_of:
+    if (ripe := _months_after(min(days.values()), MONTHS_OF_HISTORY)) > as_of:
         missing.insert(0, f"six months of history (on {ripe})")
     before, last = (found.accuracy for found in marks.values())
     if missing or before is None or last is None:
