@@ -3,8 +3,8 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property
-from operator import mul
+from functools import cached_property, lru_cache
+from operator import itemgetter, mul
 from typing import NamedTuple
 
 from calibration_core.kinds.choices.spreads import Spread
@@ -16,6 +16,7 @@ from calibration_core.stats.wilson import Z_95
 FEWEST_FOR_BASE_RATES = 5
 WORST_BRIER = 2.0
 _DECIMALS = 10
+_LOSSES_KEPT = 16_384
 
 
 class Resolved(NamedTuple):
@@ -112,7 +113,9 @@ class Scores:
 
     @cached_property
     def _losses(self) -> list[Loss]:
-        return [loss_on(forecast.spread, forecast.winner) for forecast in self.forecasts]
+        # Forecasts in round numbers repeat, and can then share one loss.
+        loss = lru_cache(_LOSSES_KEPT)(loss_on)
+        return [loss(spread, winner) for spread, winner, _, _ in self.forecasts]
 
     @cached_property
     def _duel(self) -> Duel:
@@ -142,6 +145,6 @@ class Scores:
 
 
 def tally_of(calls: Sequence[tuple[float, bool, int, int | None]]) -> Tally:
-    if any(event is not None for *_, event in calls):
+    if set(map(itemgetter(3), calls)) - {None}:
         return Tally.on_events(calls)
-    return Tally.of(call[:3] for call in calls)
+    return Tally.of(map(itemgetter(0, 1, 2), calls))

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Self
 
 from calibration_core.cells.odds import OddsFormat, implied, is_a_book, why_not_odds
@@ -40,7 +41,7 @@ class Spread(str):
     chances: tuple[float, ...]
 
     def __new__(cls, options: tuple[str, ...], chances: tuple[float, ...]) -> Self:
-        if any(";" in name for name in options) or options[0].startswith(("{", "[")):
+        if ";" in "".join(options) or options[0].startswith(("{", "[")):
             text = json.dumps(dict(zip(options, chances, strict=True)), ensure_ascii=False)
         else:
             text = "; ".join(map("{}: {}".format, options, map(in_full, chances)))
@@ -53,7 +54,7 @@ class Spread(str):
 
     @classmethod
     def in_order(cls, chances: Mapping[str, float]) -> Self:
-        options = tuple(sorted(chances, key=by_name))
+        options = _sorted_by_name(tuple(chances))
         return cls(options, tuple(map(chances.__getitem__, options)))
 
     @property
@@ -81,6 +82,12 @@ def is_private_option(name: str) -> bool:
 
 def by_name(name: str) -> tuple[str, str]:
     return name.casefold(), name
+
+
+@lru_cache(maxsize=256)
+def _sorted_by_name(options: tuple[str, ...]) -> tuple[str, ...]:
+    """Most forecasts have the same options, and so can share one tuple of them."""
+    return tuple(sorted(options, key=by_name))
 
 
 def chances_in(cells: Sequence[str], words: Mapping[str, float]) -> list[float]:

@@ -1,8 +1,9 @@
 """A column for each option. Each family of such columns is one forecaster's."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
+from calibration_core.cells.bare_numbers import other_texts
 from calibration_core.cells.outcomes import parse_outcome
 from calibration_core.cells.text import plain
 from calibration_core.errors import LedgerError
@@ -26,6 +27,8 @@ from calibration_core.wording import listed, quoted
 
 # The highest and the mean price among bookmakers, as football results files head them.
 _AGGREGATES = ("max", "maxc", "avg", "avgc", "bbmx", "bbav")
+# Three options have 5,151 spreads in whole percents.
+_SPREADS_KEPT = 8192
 
 
 def families_in(columns: Sequence[Column], options: Options) -> list[Family]:
@@ -88,8 +91,9 @@ class Wide:
                 void[len(entries)] = "it has no odds"
             for at in given or [0]:
                 entry = readers[at](row, winner)
-                theirs = reference(row, winner).spread if reference else None
-                entries.append(entry._replace(reference=theirs))
+                if reference:
+                    entry = entry._replace(reference=reference(row, winner).spread)
+                entries.append(entry)
                 whose.append(families[at])
             limits.check_shape(len(entries))
         self._say_how()
@@ -238,30 +242,42 @@ def _as_typed(family: Family, row: int) -> str:
 
 
 def _is_filled(family: Family, row: int) -> bool:
-    return not all(is_missing(column.cells[row]) for column in family.columns.values())
+    return any(not is_missing(column.cells[row]) for column in family.columns.values())
 
 
 def _reader(family: Family, options: Options) -> Callable[[int, str], Forecast]:
     """An empty cell is 0%, unless most are empty: then each row has options of its own."""
     columns = [column.cells for column in family.columns.values()]
-    blanks = sum(sum(map(is_missing, cells)) for cells in columns)
+    blanks = sum(map(_count_blanks, columns))
     is_sparse = 2 * blanks > sum(map(len, columns)) and not family.is_a_match
-    return partial(_entry, family, options, is_sparse)
+    # People state round numbers, so many rows of a large ledger can share one spread.
+    spread_of = lru_cache(_SPREADS_KEPT)(partial(_spread, family, options, is_sparse))
+
+    def entry(row: int, winner: str) -> Forecast:
+        try:
+            spread = spread_of(winner if is_sparse else "", *[cells[row] for cells in columns])
+        except UnreadableError as error:
+            return Forecast(row, None, winner, str(error))
+        return Forecast(row, spread, winner)
+
+    return entry
 
 
-def _entry(family: Family, options: Options, is_sparse: bool, row: int, winner: str) -> Forecast:
-    cells = {name: column.cells[row] for name, column in family.columns.items()}
+def _count_blanks(cells: Sequence[str]) -> int:
+    blanks = set(filter(is_missing, other_texts(cells)))
+    return sum(map(blanks.__contains__, cells)) if blanks else 0
+
+
+def _spread(family: Family, options: Options, is_sparse: bool, winner: str, *typed: str) -> Spread:
+    """`winner` matters only in a sparse sheet, where it is an option though its cell is empty."""
+    cells = dict(zip(family.columns, typed, strict=True))
     filled = {name: cell for name, cell in cells.items() if not is_missing(cell)}
-    try:
-        if not filled:
-            raise UnreadableError("its chances are missing")
-        if family.odds:
-            filled = filled if is_sparse else cells
-            chances = chances_of_odds(list(filled.values()), family.odds)
-        else:
-            chances = chances_in(list(filled.values()), options.words)
-    except UnreadableError as error:
-        return Forecast(row, None, winner, str(error))
+    if not filled:
+        raise UnreadableError("its chances are missing")
+    if family.odds:
+        filled = filled if is_sparse else cells
+        chances = chances_of_odds(list(filled.values()), family.odds)
+    else:
+        chances = chances_in(list(filled.values()), options.words)
     offered = [name for name in cells if not is_sparse or name == winner]
-    spread = Spread.in_order(dict.fromkeys(offered, 0.0) | dict(zip(filled, chances, strict=True)))
-    return Forecast(row, spread, winner)
+    return Spread.in_order(dict.fromkeys(offered, 0.0) | dict(zip(filled, chances, strict=True)))
