@@ -14,7 +14,6 @@ from calibration_core.blocks import (
     TableBlock,
     Tabs,
     Text,
-    Tone,
     VerdictBlock,
     accounting,
     choose_forecaster,
@@ -25,8 +24,15 @@ from calibration_core.kinds.intervals.claim_tables import (
     corrected_section,
     resolved_section,
 )
-from calibration_core.kinds.intervals.levels import FEWEST_RANGES, Level
+from calibration_core.kinds.intervals.levels import Level
 from calibration_core.kinds.intervals.report import IntervalReport, telling_level
+from calibration_core.kinds.intervals.verdicts import (
+    FAULTS,
+    Voice,
+    diagnosis_of,
+    location,
+    verdict_on,
+)
 from calibration_core.wording import (
     amount,
     by_chance,
@@ -35,16 +41,7 @@ from calibration_core.wording import (
     stated_percent,
 )
 
-_HEADLINES = {
-    "overprecise": (
-        "Overprecise: your ranges are too narrow.",
-        "Leaning too narrow, but it could be chance.",
-    ),
-    "underprecise": (
-        "Underprecise: your ranges are too wide.",
-        "Leaning too wide, but it could be chance.",
-    ),
-}
+_VOICE = Voice("your", "resolved ranges", gives_odds_of_a_lean=True)
 _ONE_LEGGED = "One-legged: no track record yet."
 _NO_HIT_RATE = (
     "Nothing has resolved, so there is no hit rate to check. A bet alone is only one leg of the "
@@ -99,13 +96,6 @@ def _before_any_outcome(report: IntervalReport) -> list[Block]:
     ]
 
 
-def diagnosis_of(level: Level) -> tuple[str, Tone]:
-    name = level.diagnosis.replace("_", " ")
-    if level.diagnosis in _HEADLINES:
-        return (name, "bad") if level.firm else (f"leans {name}", "neutral")
-    return name, "good" if level.diagnosis == "well_calibrated" and level.n >= 20 else "neutral"
-
-
 def _verdict(report: IntervalReport) -> VerdictBlock:
     level = telling_level(report.levels)
     if report.one_legged or level is None:
@@ -117,47 +107,12 @@ def _verdict(report: IntervalReport) -> VerdictBlock:
             "alone, since opposite errors would cancel."
         )
         return VerdictBlock(f"The ranges of {len(report.forecasters):,} forecasters.", [text])
-    sentences = [
-        (
-            f"Your {stated_percent(level.nominal)} ranges held {counted(level.inside, 'time')} in "
-            f"{level.n:,} ({percent(level.hit_rate)})."
-        )
-    ]
-    if level.diagnosis == "insufficient_data":
-        headline = "Insufficient data for a diagnosis."
-        sentences.append(f"A level needs at least {FEWEST_RANGES} resolved ranges.")
-    elif level.diagnosis == "well_calibrated":
-        headline = (
-            "Well calibrated: the ranges hold about as often as they say."
-            if level.n >= 20
-            else "Well calibrated so far, on a small sample."
-        )
-    else:
-        if_firm, if_leaning = _HEADLINES[level.diagnosis]
-        headline = if_firm if level.firm else if_leaning
-        sentences.append(f"Chance alone does that {by_chance(level.p_value or 0)}.")
-    sentences += location(level)[:1]
+    headline, sentences = verdict_on(level, _VOICE)
     badges = [
         Badge(f"{stated_percent(each.nominal)} ranges", *diagnosis_of(each))
         for each in report.levels[:8]
     ]
     return VerdictBlock(headline, sentences, badges)
-
-
-def location(level: Level) -> list[str]:
-    if level.miss_side is None:
-        return []
-    lean = "low" if level.miss_side == "above" else "high"
-    return [
-        (
-            f"The misses fall mostly {level.miss_side} the range ({level.above:,} above, "
-            f"{level.below:,} below), so the estimates run {lean}."
-        ),
-        (
-            "That is a problem of location, which widening does not fix. Start from base rates, "
-            "or build the estimate up from its parts."
-        ),
-    ]
 
 
 def score_text(score: float | None) -> str:
@@ -232,7 +187,7 @@ def _hit_rates(report: IntervalReport) -> Section:
     notes = []
     for level in report.levels:
         facts = location(level)
-        if level.diagnosis in _HEADLINES:
+        if level.diagnosis in FAULTS:
             facts.insert(0, f"Chance alone is this far off {by_chance(level.p_value or 0)}.")
         if level.interval_score is not None:
             score = amount(float(f"{level.interval_score:.4g}"), level.unit)

@@ -16,20 +16,15 @@ from calibration_core.blocks import (
     accounting,
     choose_forecaster,
 )
-from calibration_core.kinds.intervals.levels import FEWEST_RANGES, Level
-from calibration_core.kinds.intervals.present import (
-    diagnosis_of,
-    levels_table,
-    location,
-    overall_score,
-    score_text,
-)
+from calibration_core.kinds.intervals.levels import Level
+from calibration_core.kinds.intervals.present import levels_table, overall_score, score_text
 from calibration_core.kinds.intervals.quantiles import figures
 from calibration_core.kinds.intervals.quantiles.horizons import Coverage
 from calibration_core.kinds.intervals.report import IntervalReport, telling_level
-from calibration_core.wording import by_chance, counted, percent, shortened, stated_percent
+from calibration_core.kinds.intervals.verdicts import Voice, diagnosis_of, verdict_on
+from calibration_core.wording import counted, percent, shortened, stated_percent
 
-_FAULTS = {"overprecise": "narrow", "underprecise": "wide"}
+_VOICE = Voice("the", "separate observations", gives_odds_of_a_lean=False)
 _WIS = "WIS is the weighted interval score: width plus a penalty for misses. Lower is better."
 _MOST_ON_TOP = 8
 
@@ -64,23 +59,7 @@ def _verdict(report: IntervalReport) -> VerdictBlock:
         return VerdictBlock("Nothing has been observed yet.", [waiting])
     if report.forecasters:
         return _ranking(report)
-    sentences = [
-        f"The {stated_percent(level.nominal)} ranges held {counted(level.inside, 'time')} in "
-        f"{level.n:,} ({percent(level.hit_rate)})."
-    ]
-    if level.diagnosis == "insufficient_data":
-        headline = "Insufficient data for a diagnosis."
-        sentences.append(f"A level needs at least {FEWEST_RANGES} separate observations.")
-    elif level.diagnosis == "well_calibrated":
-        headline = "Well calibrated so far, on a small sample."
-        if level.n >= 20:
-            headline = "Well calibrated: the ranges hold about as often as they say."
-    elif level.firm:
-        headline = f"{level.diagnosis.capitalize()}: the ranges are too {_FAULTS[level.diagnosis]}."
-        sentences.append(f"Chance alone does that {by_chance(level.p_value or 0)}.")
-    else:
-        headline = f"Leaning too {_FAULTS[level.diagnosis]}, but it could be chance."
-    return VerdictBlock(headline, [*sentences, *location(level)[:1]])
+    return VerdictBlock(*verdict_on(level, _VOICE))
 
 
 def _ranking(report: IntervalReport) -> VerdictBlock:
