@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from datetime import date
 from functools import cache
+from itertools import islice
 from typing import Any
 
 _SCALARS = (str, int, float)
@@ -34,4 +35,7 @@ def _keys(kind: Any) -> list[str]:
 
 def to_json(data: object) -> str:
     """ASCII only, so that the bytes are the same in any locale and safe in any terminal."""
-    return json.dumps(data, indent=2, allow_nan=False) + "\n"
+    tokens = json.JSONEncoder(indent=2, allow_nan=False).iterencode(data)
+    # A list of all the tokens would take several times the memory of the text.
+    pieces = iter(lambda: "".join(islice(tokens, 10_000)), "")
+    return "".join([*pieces, "\n"])
