@@ -9,24 +9,16 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import calibration_core
-from benchmarks.ledgers import choices, forecasts, quantiles, ranges
+from benchmarks.growth_ledgers import gates, hypotheses, races
+from benchmarks.ledgers import forecasts, quantiles, ranges
 from benchmarks.process import Run, run, score_command
-from benchmarks.team_ledgers import gates, hypotheses
-
-OPTIONS = 10
-
-
-def choices_by_option(rows: int) -> str:
-    """Each option is a row of the ledger. A million forecasts of ten would be past the limits."""
-    return choices(rows // OPTIONS)
-
 
 # By kind: how to make a ledger of so many rows, and its file's ending.
 LEDGERS: dict[str, tuple[Callable[[int], str], str]] = {
     "forecasts": (forecasts, "csv"),
     "ranges": (ranges, "csv"),
     "quantiles": (quantiles, "csv"),
-    "choices": (choices_by_option, "csv"),
+    "choices": (races, "csv"),
     "hypotheses": (hypotheses, "csv"),
     "gates": (gates, "jsonl"),
 }

@@ -1,12 +1,26 @@
-"""Synthetic ledgers of a team's work, of any size: its hypotheses, and its gates' decisions."""
+"""Synthetic ledgers of any size: choices in hundredths, hypotheses, and gates' decisions."""
 
 import json
 from datetime import date, timedelta
 from random import Random
 
+COLOURS = ("red", "green", "blue")
 MARKS = ("HELD", "HELD", "WRONG MAGNITUDE", "BROKE", "INCONCLUSIVE", "")
 GATES = ("architecture", "security", "code_review", "acceptance")
 SPRINTS = 50
+
+
+def races(rows: int, *, seed: int = 1) -> str:
+    """Claim, the chances of three options in hundredths, and the winner."""
+    draw = Random(seed)
+    lines = ["claim,p_red,p_green,p_blue,winner"]
+    for row in range(rows):
+        red = draw.randint(5, 70)
+        green = draw.randint(5, 95 - red)
+        blue = 100 - red - green
+        [winner] = draw.choices(COLOURS, (red, green, blue))
+        lines.append(f"Race {row},{red / 100},{green / 100},{blue / 100},{winner}")
+    return "\n".join(lines) + "\n"
 
 
 def hypotheses(rows: int, *, seed: int = 1) -> str:
