@@ -6,7 +6,7 @@ from typing import NamedTuple
 from calibration_core.cells.headers import HIGH, LOW, PROBABILITY, RANGE, vocabulary
 from calibration_core.cells.probability import rescaled
 from calibration_core.cells.quantities import parse_amount, parse_range
-from calibration_core.cells.text import plain
+from calibration_core.cells.text import is_plain_number, plain
 from calibration_core.kinds.intervals.days import is_day, is_period
 from calibration_core.regexes import regex
 from calibration_core.tables.table import Column
@@ -87,7 +87,13 @@ def _level(column: Column) -> float | None:
 
 def holds_days(column: Column) -> bool:
     """Whether a column of bounds or ranges is one of dates."""
-    return column.mostly(lambda cell: is_day(cell) or (not parse_range(cell) and is_period(cell)))
+    return column.mostly(_is_dated)
+
+
+def _is_dated(cell: str) -> bool:
+    if is_plain_number(cell) and parse_amount(cell):
+        return False  # Most cells are like this, and trying each as a period is slow.
+    return is_day(cell) or (not parse_range(cell) and is_period(cell))
 
 
 def _is_range(cell: str) -> bool:

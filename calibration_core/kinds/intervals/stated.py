@@ -93,7 +93,7 @@ def weighed(keys: Iterable[Key], weights: Sequence[int]) -> Counter[Key]:
 def stated_ranges(ledger: Ledger[IntervalColumns]) -> StatedRanges:
     columns = ledger.columns
     lows, highs, actuals = map(as_numbers, (columns.low, columns.high, columns.actual))
-    estimates = ledger.filled(columns.estimate and as_numbers(columns.estimate), None)
+    estimates = ledger.filled(as_numbers(columns.estimate) if columns.estimate else None, None)
     results: Sequence[str | None] = list(map(place_of, lows, highs, actuals))
     if columns.outcome:
         results = [found or said for found, said in zip(results, columns.outcome, strict=True)]
