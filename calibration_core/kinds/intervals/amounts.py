@@ -7,7 +7,7 @@ from calibration_core.kinds.intervals.row_amounts import (
     AMOUNTS,
     RowAmounts,
     RowReader,
-    UnreadableError,
+    UnreadableRowError,
 )
 from calibration_core.ledger.columns.roles import Roles
 from calibration_core.ledger.options import Options
@@ -44,7 +44,7 @@ def _read_row(log: RowLog, row: int, cells: dict[str, str], reader: RowReader) -
     has_bounds = not cells.keys().isdisjoint(("range", "low", "high"))
     try:
         amounts = reader.read(cells, needs_bounds=has_bounds and log.fates[row] != "scored")
-    except UnreadableError as problem:
+    except UnreadableRowError as problem:
         amounts = RowAmounts()
         log.leave_out((row,), "rejected", problem.reason)
         if role := problem.role:

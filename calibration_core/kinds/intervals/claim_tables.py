@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import date
 
 from calibration_core.blocks import Block, Cell, Section, TableBlock, Text
-from calibration_core.kinds.intervals.claims import Claim, Listing
+from calibration_core.kinds.intervals.claims import Claim, ClaimListing
 from calibration_core.kinds.intervals.days import as_number
 from calibration_core.kinds.intervals.ranges import Range, readable
 from calibration_core.sequences import Lazy
@@ -13,11 +13,11 @@ from calibration_core.wording import amount, in_full, range_text, shortened, sta
 _Column = tuple[str, str, Callable[[Claim], str | Cell]]
 
 
-def resolved_section(resolved: Listing) -> Section:
+def resolved_section(resolved: ClaimListing) -> Section:
     return Section("claims", "Claims", [_table("resolved", "Resolved ranges", resolved, _RESOLVED)])
 
 
-def corrected_section(pending: Listing) -> Section:
+def corrected_section(pending: ClaimListing) -> Section:
     text = (
         "Each pending range is widened by its level’s factor. Only the width changes: the centre "
         "never moves."
@@ -29,7 +29,7 @@ def corrected_section(pending: Listing) -> Section:
     )
 
 
-def bets_section(tested: Listing) -> Section:
+def bets_section(tested: ClaimListing) -> Section:
     found: Block = (
         _table("bets", "Ranges that were bet-tested", tested, _TESTED)
         if tested.claims
@@ -41,7 +41,7 @@ def bets_section(tested: Listing) -> Section:
     return Section("bets", "Bets", [found])
 
 
-def _table(key: str, caption: str, listing: Listing, own: Sequence[_Column]) -> TableBlock:
+def _table(key: str, caption: str, listing: ClaimListing, own: Sequence[_Column]) -> TableBlock:
     columns: list[_Column] = []
     if listing.has_text:
         columns.append(("Claim", "l", lambda c: shortened(c.claim or "", 300)))

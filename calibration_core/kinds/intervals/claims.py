@@ -39,7 +39,7 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Listing:
+class ClaimListing:
     """Some claims in order, and whether any of them has these to show."""
 
     claims: Sequence[Claim]
@@ -59,16 +59,16 @@ class Claims:
     ) -> None:
         self._ledger, self._stated, self._factors = ledger, stated, factors
 
-    def everything(self) -> Listing:
+    def everything(self) -> ClaimListing:
         return self._listing(list(range(len(self._stated))))
 
-    def resolved(self) -> Listing:
+    def resolved(self) -> ClaimListing:
         return self._listing(rows_where(self._stated.result))
 
-    def pending(self) -> Listing:
+    def pending(self) -> ClaimListing:
         return self._listing([at for at, result in enumerate(self._stated.result) if not result])
 
-    def bet_tested(self) -> Listing:
+    def bet_tested(self) -> ClaimListing:
         bets = self._ledger.columns.bet
         return self._listing(rows_where(map(bets.__getitem__, self._stated.row)) if bets else [])
 
@@ -79,13 +79,15 @@ class Claims:
         keys = [SortKey(nominals.__getitem__), SortKey(positions.__getitem__, tidy_number)]
         return self._in_order(places, [*keys, *self._keys()])
 
-    def _listing(self, places: list[int]) -> Listing:
+    def _listing(self, places: list[int]) -> ClaimListing:
         stated, texts = self._stated, self._ledger.context.claim
         has_text = texts is not None and any(tidy(texts[stated.row[at]]) for at in places)
         has_forecaster = any(stated.forecaster) and any(stated.forecaster[at] for at in places)
         counts = self._ledger.context.count
         has_count = counts is not None and any(stated.weight[at] > 1 for at in places)
-        return Listing(self._in_order(places, self._keys()), has_text, has_forecaster, has_count)
+        return ClaimListing(
+            self._in_order(places, self._keys()), has_text, has_forecaster, has_count
+        )
 
     def _in_order(self, places: list[int], keys: Sequence[SortKey]) -> Sequence[Claim]:
         ordered = lazily_sorted(places, keys)

@@ -33,7 +33,7 @@ class RowAmounts(NamedTuple):
     unit: str | None = None
 
 
-class UnreadableError(Exception):
+class UnreadableRowError(Exception):
     """`role` is that of the cell at fault, if any one cell is."""
 
     def __init__(self, reason: str, role: str | None = None) -> None:
@@ -63,9 +63,9 @@ class RowReader:
             amounts["low"], amounts["high"] = self._read_range(cells["range"])
         low, high, actual = (amounts.get(role) for role in ("low", "high", "actual"))
         if low is None and high is None and (needs_bounds or actual):
-            raise UnreadableError("the range is missing")
+            raise UnreadableRowError("the range is missing")
         if low and high and low.value > high.value:
-            raise UnreadableError(_REVERSED, "range")
+            raise UnreadableRowError(_REVERSED, "range")
         bound = high or low
         if (
             bound
@@ -74,7 +74,7 @@ class RowReader:
             and not actual.power
             and 0 < abs(actual.value) * 100 < abs(bound.value)
         ):
-            raise UnreadableError(
+            raise UnreadableRowError(
                 f"{quoted(cells['actual'])} lacks the k, M or B that its range has", "actual"
             )
         units = [amount.unit for amount in amounts.values() if amount and amount.unit]
@@ -83,7 +83,7 @@ class RowReader:
         unit = units[0] if units else ""
         for other in units[1:]:
             if not same_unit(unit, other):
-                raise UnreadableError(f"it mixes the units {quoted(unit)} and {quoted(other)}")
+                raise UnreadableRowError(f"it mixes the units {quoted(unit)} and {quoted(other)}")
         values = {role: amount.value for role, amount in amounts.items() if amount}
         return RowAmounts(
             low=values.get("low"),
@@ -97,14 +97,14 @@ class RowReader:
     def _read_range(self, cell: str) -> Bounds:
         if bounds := self._range(cell):
             return bounds
-        raise UnreadableError(f"{quoted(cell)} is not a range", "range")
+        raise UnreadableRowError(f"{quoted(cell)} is not a range", "range")
 
     def _read_amount(self, role: str, cell: str) -> Amount | None:
         if amount := self._amount(cell):
             return amount
         if self._is_blank(role, cell):
             return None
-        raise UnreadableError(f"{quoted(cell)} is not a number", role)
+        raise UnreadableRowError(f"{quoted(cell)} is not a number", role)
 
     def _is_blank(self, role: str, cell: str) -> bool:
         is_open = role == "actual" and self._outcome(cell) in ("pending", "void")
@@ -125,10 +125,10 @@ class RowReader:
             days["low"], days["high"] = period
         low, high, estimate, actual, floor = map(days.get, AMOUNTS)
         if low and high and low.is_after(high):
-            raise UnreadableError(_REVERSED, "range")
+            raise UnreadableRowError(_REVERSED, "range")
         if actual and _is_too_close_to_call(actual, low, high):
             reason = f"{quoted(cells['actual'])} is too close to a bound to be graded by its day"
-            raise UnreadableError(reason, "actual")
+            raise UnreadableRowError(reason, "actual")
         return RowAmounts(
             low=date.fromordinal(low.first_day) if low else None,
             high=date.fromordinal(high.last_day) if high else None,
@@ -143,7 +143,7 @@ class RowReader:
             return day
         if self._is_blank(role, cell):
             return None
-        raise UnreadableError(f"{quoted(cell)} is not a date, as its range is", role)
+        raise UnreadableRowError(f"{quoted(cell)} is not a date, as its range is", role)
 
 
 def _middle(moment: Moment) -> date:
