@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from calibration_core.cells.bare_numbers import other_texts
 from calibration_core.cells.levels import as_level
 from calibration_core.cells.quantities import parse_amount
 from calibration_core.ledger.columns.quantiles import LongColumns, says_quantile
@@ -39,7 +40,7 @@ def gather_long(table: Table, columns: LongColumns, ids: Sequence[Column]) -> Ga
     others: dict[str, list[int]] = defaultdict(list)
     members: dict[tuple[str, ...], list[int]] = defaultdict(list)
     level_cells, value_cells = columns.level.cells, columns.value.cells
-    blank_values = {cell for cell in columns.value.uses if is_missing(cell)}
+    blank_values = set(filter(is_missing, other_texts(value_cells)))
     reasons = [""] * len(table.lines)
     if types := columns.output_type:
         reasons = types.looked_up({cell: _why_not_scored(cell) for cell in types.uses})
