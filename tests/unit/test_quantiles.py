@@ -303,6 +303,15 @@ def test_one_observation_at_many_horizons_is_one_event(column):
     assert (report["verdict"], len(report["horizons"])) == ("insufficient_data", 29)
 
 
+@pytest.mark.parametrize(("horizons", "has_tabs"), [([1], False), ([1, 2], True)])
+def test_the_coverage_chart_is_in_a_tab_only_beside_another(horizons, has_tabs):
+    rows = [(place, horizon, 1, 9, place) for place in range(12) for horizon in horizons]
+    text = csv_of("location,horizon,q0.05,q0.95,observed", rows)
+    page = Session().answer({"action": "grade", "text": text})["report"]
+    assert "<figure" in page
+    assert (">Coverage</button>" in page) == has_tabs
+
+
 def test_eleven_levels_accuse_a_calibrated_model_no_more_often_than_one():
     draw = Random(1)
     header = ",".join([*(f"q{level}" for level in HUB_LEVELS), "observed"])

@@ -11,15 +11,19 @@ from calibration_core.kinds.intervals.report import IntervalReport
 from calibration_core.wording import percent, shortened, stated_percent
 
 
-def views(report: IntervalReport) -> Tabs:
+def views(report: IntervalReport) -> Figure | Tabs:
     if report.forecasters:
         curves = {each.name: each.levels for each in report.forecasters if each.n}
-        sections = [Section("coverage", "Coverage", [_curves(curves, "forecaster")])]
+        overall = _curves(curves, "forecaster")
     else:
-        sections = [Section("coverage", "Coverage", [coverage(report)])]
-    if len(report.horizons) > 1:
-        by_horizon = {f"Horizon {each.horizon}": each.levels for each in report.horizons}
-        sections.append(Section("by-horizon", "By horizon", [_curves(by_horizon, "horizon")]))
+        overall = coverage(report)
+    if len(report.horizons) < 2:
+        return overall
+    by_horizon = {f"Horizon {each.horizon}": each.levels for each in report.horizons}
+    sections = [
+        Section("coverage", "Coverage", [overall]),
+        Section("by-horizon", "By horizon", [_curves(by_horizon, "horizon")]),
+    ]
     return Tabs("chart", sections, holds="all views")
 
 
