@@ -145,11 +145,12 @@ class Prompt:
 
 @dataclass(frozen=True)
 class Section:
-    """A part of a report, which the page shows as a tab."""
+    """A part of a report, which the page shows as a tab. It asks later for one held back."""
 
     key: str
     title: str
     blocks: Sequence["Block"]
+    is_held_back: bool = False
 
 
 @dataclass(frozen=True)

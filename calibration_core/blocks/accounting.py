@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from calibration_core.blocks import Block, Bullets, Cell, Section, TableBlock, Text
 from calibration_core.blocks.copies import with_lines_of_copy, without_gaps
+from calibration_core.blocks.parts import part
 from calibration_core.ledger.columns.marks import mark_name
 from calibration_core.ledger.columns.outcomes import MEANINGS
 from calibration_core.ledger.fates import FATES, NO_DUE_DATE, Fate
@@ -132,12 +133,12 @@ def how_it_was_read(report: AnyReport) -> list[Block]:
     return blocks
 
 
-def overview_section(report: AnyReport, *facts: str) -> Section:
+@part("overview", "Overview")
+def overview_section(report: AnyReport, *facts: str) -> list[Block]:
     sentences = [row_sentence(report.rows), *facts]
     if report.as_of:
         sentences.append(f"Graded as of {report.as_of}.")
-    blocks = [Text(" ".join(sentences)), *how_it_was_read(report), *_fingerprint(report)]
-    return Section("overview", "Overview", blocks)
+    return [Text(" ".join(sentences)), *how_it_was_read(report), *_fingerprint(report)]
 
 
 def _fingerprint(report: AnyReport) -> list[Block]:
@@ -187,15 +188,14 @@ def left_out_of_predictions(report: AnyReport) -> list[Section]:
     return [Section("left-out", "Left out", blocks)] if blocks else []
 
 
-def left_out_section(report: AnyReport, *lead: Block, without: Sequence[Fate] = ()) -> Section:
+@part("left-out", "Left out")
+def left_out_section(report: AnyReport, *lead: Block, without: Sequence[Fate] = ()) -> list[Block]:
     blocks = list(lead)
     for fate, caption in _FATE_CAPTIONS.items():
         if fate not in without and (rows := report.source.left_out[fate]):
             title = f"{caption} ({getattr(report.rows, fate):,})"
             blocks.append(_left_out_table(report, fate, title, rows))
-    return Section(
-        "left-out", "Left out", blocks or [Text("Nothing was left out: every row was scored.")]
-    )
+    return blocks or [Text("Nothing was left out: every row was scored.")]
 
 
 def _left_out_table(report: AnyReport, fate: Fate, title: str, rows: Sequence[LeftOut]) -> Block:

@@ -1,9 +1,10 @@
 """The details behind a verdict: each check that was made, the events, and the e-value."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from calibration_core.blocks import Block, Section, TableBlock, Text
+from calibration_core.blocks import Block, TableBlock, Text
+from calibration_core.blocks.parts import part
 from calibration_core.blocks.reliability import band_name
 from calibration_core.blocks.verdicts import VERDICT_NAMES
 from calibration_core.report.judged import AnyJudgedReport
@@ -31,8 +32,9 @@ _WHY = {
 }
 
 
-def section(report: AnyJudgedReport, calls: str, *more: Block) -> Section:
-    """`calls` names what the confidence check looked at."""
+@part("verdict", "Verdict")
+def section(report: AnyJudgedReport, calls: str, more: Callable[[], list[Block]]) -> list[Block]:
+    """`calls` names what the confidence check looked at. `more` gives what follows the checks."""
     name = VERDICT_NAMES[str(report.verdict)][0]
     why = _WHY.get(str(report.verdict), "It is the strongest finding of the checks below.")
     if report.judgement.awaits_open:
@@ -54,7 +56,7 @@ def section(report: AnyJudgedReport, calls: str, *more: Block) -> Section:
             Text(_on_events(report)),
             Text(_on_the_e_value(report.e_value or 0)),
         ]
-    return Section("verdict", "Verdict", [*blocks, *more])
+    return [*blocks, *more()]
 
 
 def _on_events(report: AnyJudgedReport) -> str:

@@ -6,6 +6,7 @@ from typing import assert_never
 
 from calibration_core import blocks as b
 from calibration_core.blocks.charts import Margin
+from calibration_core.blocks.parts import panel_id
 from calibration_core.markup import Content, Markup, join, tag
 from calibration_core.render.plotly import plotly_figure
 from calibration_core.render.svg import chart_svg, legend_entries, swatch
@@ -153,7 +154,7 @@ class HtmlRenderer:
     def _tabs(self, tabs: b.Tabs, level: int) -> Markup:
         buttons, panels = [], []
         for index, section in enumerate(tabs.sections):
-            name = f"{tabs.key}-{section.key}"
+            name = panel_id(tabs, section)
             buttons.append(
                 tag(
                     "button",
@@ -168,6 +169,8 @@ class HtmlRenderer:
             )
             heading = tag(f"h{level}", section.title) if tabs.holds == "parts" else None
             body = self.render(section.blocks, level + bool(heading))
+            if section.is_held_back:
+                body = held_back(name)
             panels.append(
                 tag(
                     "section",
@@ -187,6 +190,12 @@ class HtmlRenderer:
         box = _prompt_menu(prompt) if prompt.menu else _prompt_box(prompt)
         answer = tag("div", self.render(prompt.answer, level), class_="answer", aria_live="polite")
         return tag("div", tag("label", tag("span", prompt.label), box), answer, class_="prompt")
+
+
+def held_back(name: str) -> Markup:
+    """The page replaces this with the part of that name."""
+    note = tag("p", "This part is worked out when it is opened.", class_="aside")
+    return tag("div", note, data_held_back=name)
 
 
 def _prompt_menu(prompt: b.Prompt) -> Markup:

@@ -5,7 +5,7 @@ The modules that grading a paste does not need are imported when they are first 
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from calibration_core.errors import LedgerError
@@ -24,16 +24,22 @@ from calibration_core.session.skipped import SkippedLines, skipped_lines
 from calibration_core.session.toolbar import toolbar
 from calibration_core.session.understood import understood
 from calibration_core.session.view import Original, View
+from calibration_core.wording import counted
 
 if TYPE_CHECKING:
     from calibration_core.session.earlier import EarlierCopy
     from calibration_core.session.messages import GradeReply, GradeRequest, Reply, Request
 
 
+# Is told what is being done, and about what share of the time has passed.
+Progress = Callable[[str, float], object]
+
+
 class Session:
     """Holds the last ledger and its report, which follow-up requests are about."""
 
-    def __init__(self) -> None:
+    def __init__(self, tell: Progress = lambda _step, _share: None) -> None:
+        self._tell = tell
         self.view: View | None = None
         self._skipped: SkippedLines | None = None
         # A change of filter grades this again, without reading it again.
@@ -62,8 +68,12 @@ class Session:
             else:
                 # Two large ledgers should not be held at once.
                 last = self._last_read = self._skipped = None
+                self._tell("Opening the ledger", 0.05)
                 tables = load_tables(data, options, reading)
                 table = next(iter(tables.values()))
+                self._tell(
+                    f"Reading {counted(sum(len(t.lines) for t in tables.values()), 'row')}", 0.25
+                )
                 self._skipped = skipped_lines(tables)
                 ledger = with_updates_decided(build_ledger(tables, options, reading))
                 last = self._last_read = Original(data, options, table, reading, ledger)
@@ -72,6 +82,7 @@ class Session:
             if problem:
                 chosen = {**chosen, "earlier": Refused(usable["earlier"], problem)}
                 problems.append(problem)
+            self._tell(f"Grading {counted(len(ledger.fates), 'row')}", 0.5)
             self.view = View(last, grade(ledger, **wanted, earlier=earlier), problems)
         except LedgerError as error:
             skipped = self._skipped if table else None
@@ -82,11 +93,12 @@ class Session:
                 "understood": understood(table, ledger, reading, chosen, skipped),
                 "toolbar": toolbar(ledger, chosen, request.get("today")) if ledger else "",
             }
+        self._tell("Writing the report", 0.8)
         return {
             "state": "ready",
             "verdict": self.view.verdict or "",
-            "report": self.view.html(),
-            "keeping": keeping_panel(self.view, request.get("today")),
+            "report": self.view.report_html(request.get("open")),
+            "keeping": keeping_panel(self.view, request.get("today"), request.get("open")),
             "understood": understood(table, ledger, reading, chosen, self._skipped),
             "toolbar": toolbar(ledger, chosen, request.get("today")),
         }

@@ -8,6 +8,7 @@ from calibration_core.blocks import Block, TableBlock, Tabs, Text, accounting
 from calibration_core.publish.outputs import DEFAULT_TITLE, as_file
 from calibration_core.render.html import HtmlRenderer
 from calibration_core.report.source import listing
+from calibration_core.session.keeping.panel import SETTLED, settled_list
 from calibration_core.session.view import RENDERER, View
 
 if TYPE_CHECKING:
@@ -40,6 +41,10 @@ def fate(view: View, request: FateRequest) -> HtmlReply:
         f"fate-{wanted}", caption, found, with_reasons=wanted != "scored", mends=mends
     )
     return {"html": view.html([table if found else Text("There are none.")])}
+
+
+def held_back_part(view: View, name: str) -> HtmlReply:
+    return {"html": settled_list(view) if name == SETTLED else view.panel_html(name)}
 
 
 def follow_up(view: View, request: FollowUpRequest) -> HtmlReply:

@@ -15,12 +15,17 @@ BetAnswer = Mapping[str, str]
 
 
 class GradeRequest(TypedDict):
-    """Files that are attached to the request take the place of `text`."""
+    """Files that are attached to the request take the place of `text`.
+
+    `open` has the ids of the tabs' panels and the drawers that are open. With it, the others are
+    held back until a `PartRequest` asks for them.
+    """
 
     action: Literal["grade"]
     text: NotRequired[str]
     options: NotRequired[Chosen]
     today: NotRequired[str]
+    open: NotRequired[list[str]]
 
 
 class GradeReply(TypedDict):
@@ -52,6 +57,11 @@ class RowsRequest(TypedDict):
 class RowsReply(TypedDict):
     rows: str
     more: str
+
+
+class PartRequest(TypedDict):
+    action: Literal["part"]
+    name: str
 
 
 class FateRequest(TypedDict):
@@ -271,6 +281,7 @@ class EditReply(TypedDict):
 Request = (
     GradeRequest
     | RowsRequest
+    | PartRequest
     | FateRequest
     | FollowUpRequest
     | GistRequest
@@ -309,6 +320,7 @@ Reply = (
 REPLY_TO = {
     GradeRequest: GradeReply,
     RowsRequest: RowsReply,
+    PartRequest: HtmlReply,
     FateRequest: HtmlReply,
     FollowUpRequest: HtmlReply,
     GistRequest: HtmlReply,

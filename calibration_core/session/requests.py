@@ -22,7 +22,9 @@ def answer(
             # Skipped lines can be read while a question is open, when there is no report.
             if skipped and request["table"] == SKIPPED:
                 return details.rows(skipped.table, request["start"])
-            return details.rows(_on_show(view).shown_tables[request["table"]], request["start"])
+            return details.rows(_on_show(view).table(request["table"]), request["start"])
+        case "part":
+            return details.held_back_part(_on_show(view), request["name"])
         case "fate":
             return details.fate(_on_show(view), request)
         case "follow_up":

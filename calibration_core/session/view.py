@@ -1,11 +1,12 @@
 """A report as the page is showing it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from calibration_core import kinds
-from calibration_core.blocks import Block, TableBlock, walk
+from calibration_core.blocks import Block, TableBlock, Tabs, walk
 from calibration_core.blocks.emptied import emptied_blocks
+from calibration_core.blocks.parts import only_in_view, panel_id
 from calibration_core.ledger.model import AnyLedger
 from calibration_core.ledger.options import Options
 from calibration_core.ledger.readings import ReadingLog
@@ -15,6 +16,8 @@ from calibration_core.report.base import AnyReport
 from calibration_core.tables.table import Table
 
 RENDERER = HtmlRenderer(is_interactive=True)
+# That of the headings at the top of a report.
+_LEVEL = 3
 
 
 class Original(NamedTuple):
@@ -36,9 +39,26 @@ class View:
         self.blocks = emptied_blocks(report) or self.kind.blocks(report)
         self.shown_tables: dict[str, TableBlock] = {}
 
-    def html(self, blocks: Sequence[Block] | None = None) -> str:
-        """Render blocks, by default the report's, and keep their tables for paging."""
-        shown = self.blocks if blocks is None else blocks
-        tables = (block for block in walk(shown) if isinstance(block, TableBlock))
+    def html(self, blocks: Sequence[Block], level: int = _LEVEL) -> str:
+        """Render blocks, and keep their tables for paging."""
+        tables = (block for block in walk(blocks) if isinstance(block, TableBlock))
         self.shown_tables |= {table.key: table for table in tables}
-        return RENDERER.render(shown)
+        return RENDERER.render(blocks, level)
+
+    def report_html(self, open_panels: Collection[str] | None) -> str:
+        """Given the ids of the panels that are open, the other tabs are held back."""
+        return self.html(
+            self.blocks if open_panels is None else only_in_view(self.blocks, open_panels)
+        )
+
+    def panel_html(self, name: str) -> str:
+        for tabs in (block for block in self.blocks if isinstance(block, Tabs)):
+            for section in tabs.sections:
+                if panel_id(tabs, section) == name:
+                    return self.html(section.blocks, _LEVEL + (tabs.holds == "parts"))
+        return ""
+
+    def table(self, key: str) -> TableBlock:
+        """After a restart, the page may have a table that this view has not yet rendered."""
+        tables = (block for block in walk(self.blocks) if isinstance(block, TableBlock))
+        return self.shown_tables.get(key) or next(table for table in tables if table.key == key)

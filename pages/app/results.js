@@ -3,6 +3,12 @@ import { Cancelled, start } from "../engine/engine.js";
 import { askAbout, grade } from "../engine/grader.js";
 import { byId, create, find, messageOf } from "../report/dom.js";
 import { enliven, fill, fillIfChanged } from "../report/panels.js";
+import {
+  fetchOpenParts,
+  fetchOthersWhenIdle,
+  openPanels,
+  stopFetchingOthers,
+} from "./held-back.js";
 import { showBusy, showFailure, showIdle } from "./status.js";
 
 /** @import { GradeReply } from "../engine/messages.js" */
@@ -14,6 +20,7 @@ import { showBusy, showFailure, showIdle } from "./status.js";
  * @typedef {Partial<Omit<GradeReply, "state">> & { state: GradeReply["state"] | "demo" }} Panels
  */
 
+const QUICK_MS = 1000;
 const toolbar = byId("toolbar", HTMLElement);
 const understood = byId("understood", HTMLElement);
 const report = byId("report", HTMLElement);
@@ -55,6 +62,7 @@ export function showFirstScreen(input, { withReading = true } = {}) {
 }
 
 export function showWorking() {
+  stopFetchingOthers();
   wanted = null;
   report.dataset.state = "working";
   report.dataset.verdict = "";
@@ -80,11 +88,14 @@ async function tryToShow(input) {
     await start();
     if (wanted !== input) return;
     showBusy();
-    const reply = await grade(input);
+    const started = performance.now();
+    const reply = await grade(input, openPanels());
     showIdle();
     if (wanted !== input) return;
     wanted = null;
     shown = input;
+    // The other parts of a large ledger would keep Python busy for long, and perhaps for nothing.
+    if (performance.now() - started < QUICK_MS) fetchOthersWhenIdle(askQuietly);
     display(reply);
   } catch (error) {
     const message = error instanceof Cancelled ? "Grading was cancelled." : messageOf(error);
@@ -132,6 +143,17 @@ export const askAboutReport = async (request, isWanted = () => true) => {
   }
 };
 
+/**
+ * Nobody is waiting for this answer, so it shows no sign of work, nor of failure.
+ * @type {AskAboutReport}
+ */
+const askQuietly = async (request) => {
+  const input = shown;
+  if (!input || report.dataset.state !== "ready") return null;
+  const reply = await askAbout(input, request).catch(() => null);
+  return shown === input ? reply : null;
+};
+
 /** @param {Panels} panels */
 function display(panels) {
   fillIfChanged(toolbar, panels.toolbar ?? "");
@@ -142,6 +164,11 @@ function display(panels) {
   report.dataset.verdict = panels.verdict ?? "";
   const headline = report.querySelector(".verdict h2");
   byId("announcer", HTMLElement).textContent = headline?.textContent ?? "";
+  fetchOpenParts(askAboutReport);
   onNextReport?.();
   onNextReport = null;
+}
+
+for (const type of ["tabopen", "toggle"]) {
+  document.addEventListener(type, () => fetchOpenParts(askAboutReport), { capture: true });
 }

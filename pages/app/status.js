@@ -12,18 +12,20 @@ const retryButton = byId("retry", HTMLButtonElement);
 /** @type {number | undefined} */
 let timer;
 let mishap = "";
+/** @type {import("../engine/engine.js").Progress | null} */
+let progress = null;
 
 /**
  * @param {"loading" | "busy" | "ready" | "failed"} status
  * @param {string} text
- * @param {number} [progress]
+ * @param {number} [share]
  */
-function show(status, text, progress) {
+function show(status, text, share) {
   line.dataset.status = status;
   if (words.textContent !== text) words.textContent = text;
   bar.hidden = status !== "loading" && status !== "busy";
-  if (progress === undefined) bar.removeAttribute("value");
-  else bar.value = progress;
+  if (share === undefined) bar.removeAttribute("value");
+  else bar.value = share;
   cancelButton.hidden = status !== "busy";
   retryButton.hidden = status !== "failed" && !mishap;
 }
@@ -31,7 +33,12 @@ function show(status, text, progress) {
 export function showBusy() {
   mishap = "";
   clearTimeout(timer);
-  timer = setTimeout(() => show("busy", "Grading…"), PATIENCE_MS);
+  progress = null;
+  timer = setTimeout(showProgress, PATIENCE_MS);
+}
+
+function showProgress() {
+  show("busy", `${progress?.step ?? "Grading"}…`, progress?.share);
 }
 
 export function showIdle() {
@@ -64,4 +71,8 @@ function showEngine() {
 }
 
 engine.addEventListener("status", showEngine);
+engine.addEventListener("progress", (event) => {
+  if (event instanceof CustomEvent) progress = event.detail;
+  if (line.dataset.status === "busy") showProgress();
+});
 showEngine();

@@ -25,7 +25,9 @@ import { config } from "./settings.js";
 const RUNTIME_BYTES = 11.1e6;
 const SILENCE_MS = 30_000;
 
-/** Emits "status" whenever `latest` changes. */
+/** @typedef {{ step: string, share: number }} Progress */
+
+/** Emits "status" whenever `latest` changes, and "progress" at each step of grading. */
 class Engine extends EventTarget {
   /** @type {News | null} */
   latest = null;
@@ -214,9 +216,10 @@ async function boot(life) {
 
   /** @param {MessagePort} port The other end is in `worker/interpreter.mjs`. */
   async function deliverRuntime(port) {
-    /** @param {MessageEvent<{ failure: string } | { lock: string }>} event */
+    /** @param {MessageEvent<{ failure: string } | { lock: string } | Progress>} event */
     port.onmessage = ({ data }) => {
       if ("failure" in data) life.stop(new Error(data.failure));
+      else if ("step" in data) engine.dispatchEvent(new CustomEvent("progress", { detail: data }));
       else navigator.locks.request(data.lock, () => life.stop(new Error("its worker was ended")));
     };
     port.postMessage(await readRuntime(noteProgress));

@@ -19,11 +19,14 @@ export function today() {
   return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
-/** @param {Gradable} input */
-export async function grade(input) {
+/**
+ * @param {Gradable} input
+ * @param {string[]} open The ids of the panels and drawers that are open. The rest are held back.
+ */
+export async function grade(input, open = []) {
   held = { input, life: await start() };
   return ask(
-    { action: "grade", text: input.text, options: input.options, today: today() },
+    { action: "grade", text: input.text, options: input.options, today: today(), open },
     input.files,
   );
 }

@@ -24,12 +24,16 @@ export interface Target {
   identity?: string;
 }
 
-/** Files that are attached to the request take the place of `text`. */
+/** Files that are attached to the request take the place of `text`.
+
+`open` has the ids of the tabs' panels and the drawers that are open. With it, the others are
+held back until a `PartRequest` asks for them. */
 export interface GradeRequest {
   action: "grade";
   text?: string;
   options?: Record<string, unknown>;
   today?: string;
+  open?: Array<string>;
 }
 
 /** The HTML of the page's panels. After an error, `report` holds the question. */
@@ -54,13 +58,18 @@ export interface RowsReply {
   more: string;
 }
 
-export interface FateRequest {
-  action: "fate";
-  fate: "scored" | "pending" | "unscorable" | "rejected" | "superseded";
+export interface PartRequest {
+  action: "part";
+  name: string;
 }
 
 export interface HtmlReply {
   html: string;
+}
+
+export interface FateRequest {
+  action: "fate";
+  fate: "scored" | "pending" | "unscorable" | "rejected" | "superseded";
 }
 
 /** `query` is what a control in a report carries. Only the report's kind knows its keys. */
@@ -258,6 +267,7 @@ export interface EditReply {
 export interface Requests {
   grade: GradeRequest;
   rows: RowsRequest;
+  part: PartRequest;
   fate: FateRequest;
   follow_up: FollowUpRequest;
   gist: GistRequest;
@@ -280,6 +290,7 @@ export interface Requests {
 export interface Replies {
   grade: GradeReply;
   rows: RowsReply;
+  part: HtmlReply;
   fate: HtmlReply;
   follow_up: HtmlReply;
   gist: HtmlReply;

@@ -31,7 +31,8 @@ function forgetPanelsAround(touched) {
  * @param {string} html
  */
 export function fillIfChanged(panel, html) {
-  if (untouched.get(panel) !== html) fill(panel, html);
+  // A part that is held back belongs to one report, even where its placeholder is the same.
+  if (untouched.get(panel) !== html || panel.querySelector("[data-held-back]")) fill(panel, html);
   untouched.set(panel, html);
 }
 
@@ -139,6 +140,7 @@ function selectTab(chosen) {
 function openTab(tab) {
   selectTab(tab);
   tab.focus();
+  tab.dispatchEvent(new Event("tabopen"));
   drawPlots(enclosing(tab, ".tabs"));
 }
 

@@ -26,6 +26,14 @@ const lock = `calibration-ledger worker ${Math.random()}`;
 const holdForLife = () => new Promise(() => channel.port1.postMessage({ lock }));
 navigator.locks?.request(lock, holdForLife).catch(() => {});
 
+/**
+ * Python calls this while it grades.
+ * @param {string} step
+ * @param {number} share
+ */
+const tellProgress = (step, share) => channel.port1.postMessage({ step, share });
+Object.assign(globalThis, { tellProgress });
+
 // Pyodide has no option for taking them, so its two requests are answered here. With the compiled
 // runtime kept by the page, a restart after Cancel takes 0.52 s in place of 0.90 s (medians of 9 in
 // Chromium). A cold start gains nothing, but the page can show its progress and name its failures.

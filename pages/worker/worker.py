@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 import bundles
+import js
 
 _files: dict[str, bytes] = {}
 
@@ -33,7 +34,7 @@ def _session() -> Any:
     """Made on first use, since PyScript would only log an error that came any earlier."""
     from calibration_core.session import Session
 
-    return Session()
+    return Session(js.tellProgress)
 
 
 __export__ = ["answer", "attach", "install"]

@@ -60,7 +60,7 @@ def blocks(report: ChoiceReport) -> list[Block]:
         curves.options_section(report),
         _scores(report),
         *reference.details(report),
-        checks.section(report, "Your top picks", curves.picks_table(report)),
+        checks.section(report, "Your top picks", lambda: [curves.picks_table(report)]),
         *_surprises(report),
         left_out,
     ]

@@ -112,6 +112,11 @@ class ForecastReport(ScoreSections):
 
     # The coaching.
 
+    @property
+    def domain_sizes(self) -> dict[str, int]:
+        """These come without the verdict that each of `domains` needs."""
+        return {name: part.n for name, part in self._by_domain.items()}
+
     @cached_property
     def recommendations(self) -> tuple[advice.Recommendation, ...]:
         return advice.recommend(self.tally, self.judgement.findings, self._all_patterns)

@@ -1,25 +1,27 @@
 """The open forecasts, the rows that could not be read and the resolved, each with its buttons."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 
 from calibration_core import kinds
 from calibration_core.grading import to_date
 from calibration_core.markup import Content, Markup, join, tag
+from calibration_core.render.html import held_back
 from calibration_core.report.open_forecasts import OpenForecast, latest_settled, open_forecasts
 from calibration_core.session.keeping.naming import by_line, claim_of, identity, result_of
 from calibration_core.session.view import View
 from calibration_core.wording import counted, quoted, shortened
 
+SETTLED = "settled"
 _MOST_LISTED = 200
-# This list is folded away, and is made anew after every key.
 _MOST_SETTLED = 50
 _LONGEST_BUTTON = 30
 # The stylesheet shows this many until all are asked for.
 _FIRST_SHOWN = 5
 
 
-def keeping_panel(view: View, today: str | None) -> Markup:
+def keeping_panel(view: View, today: str | None, open_panels: Collection[str] | None) -> Markup:
+    """Given the ids of the panels that are open, a closed drawer is held back."""
     kind, ledger = view.kind, view.original.ledger
     if not kind.fields:
         return Markup("")
@@ -54,7 +56,7 @@ def keeping_panel(view: View, today: str | None) -> Markup:
             [_unreadable_item(view, row) for row in unreadable[:_MOST_LISTED]],
             len(unreadable),
         ),
-        _settled(view),
+        _settled(view, is_wanted=open_panels is None or SETTLED in open_panels),
     )
 
 
@@ -67,12 +69,25 @@ def _other_kinds(kind: kinds.AnyKind) -> list[Markup]:
     ]
 
 
-def _settled(view: View) -> Markup | None:
+def _settled(view: View, *, is_wanted: bool) -> Markup | None:
     ledger = view.original.ledger
-    is_typed = ledger.context.count is None and not _source_of_outcomes(view)
-    rows = latest_settled(ledger, _MOST_SETTLED) if is_typed else []
-    if not rows:
+    if ledger.context.count is not None or _source_of_outcomes(view):
         return None
+    if not (ledger.row_counts["scored"] or latest_settled(ledger, 1)):
+        return None
+    text = "These are the latest to have resolved. Reopen one, and then answer it again."
+    return tag(
+        "details",
+        tag("summary", "Change an outcome"),
+        tag("p", text, class_="aside"),
+        settled_list(view) if is_wanted else held_back(SETTLED),
+        id=SETTLED,
+        class_="listing",
+    )
+
+
+def settled_list(view: View) -> Markup:
+    ledger = view.original.ledger
     items = [
         _item(
             view,
@@ -84,17 +99,9 @@ def _settled(view: View) -> Markup | None:
             ],
             _button(row, "reopen", "Reopen"),
         )
-        for row in rows
+        for row in latest_settled(ledger, _MOST_SETTLED)
     ]
-    text = "These are the latest to have resolved. Reopen one, and then answer it again."
-    return tag(
-        "details",
-        tag("summary", "Change an outcome"),
-        tag("p", text, class_="aside"),
-        tag("ul", items),
-        id="settled",
-        class_="listing",
-    )
+    return tag("ul", items)
 
 
 def _domain(view: View, row: int) -> list[str]:

@@ -46,7 +46,9 @@ def blocks(report: ForecastReport) -> list[Block]:
         details.calibration(report),
         details.brier_scores(report),
         *reference.details(report),
-        checks.section(report, "The sides that you favoured", *history.over_time(report.over_time)),
+        checks.section(
+            report, "The sides that you favoured", lambda: history.over_time(report.over_time)
+        ),
         coaching.patterns(report),
         left_out,
         coaching.recommendations(report),

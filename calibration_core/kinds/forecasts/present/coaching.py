@@ -20,6 +20,7 @@ from calibration_core.blocks.charts import (
     Series,
     Whiskers,
 )
+from calibration_core.blocks.parts import part
 from calibration_core.blocks.verdicts import VERDICT_NAMES
 from calibration_core.cells.probability import parse_percentage
 from calibration_core.kinds.forecasts.grading.advice import Translation
@@ -40,7 +41,8 @@ from calibration_core.wording import (
 _MOST_PLOTTED = 15
 
 
-def patterns(report: ForecastReport) -> Section:
+@part("patterns", "Patterns")
+def patterns(report: ForecastReport) -> list[Block]:
     slices = [
         _slice_section(key, title, noun, found)
         for key, title, noun, found in (
@@ -58,10 +60,11 @@ def patterns(report: ForecastReport) -> Section:
             Text("No pattern passed its test: the differences below could all be chance.")
         )
     blocks += [*notable.tables(report), *_what_is_missing(report), *slices]
-    return Section("patterns", "Patterns", blocks)
+    return blocks
 
 
-def recommendations(report: ForecastReport) -> Section:
+@part("recommendations", "Recommendations")
+def recommendations(report: ForecastReport) -> list[Block]:
     blocks: list[Block] = []
     if report.recommendations:
         rules = [
@@ -78,7 +81,7 @@ def recommendations(report: ForecastReport) -> Section:
         blocks.append(Text(next_step(report)))
     if report.translation:
         blocks.append(_translation(report.translation, report.brier))
-    return Section("recommendations", "Recommendations", blocks)
+    return blocks
 
 
 def next_step(report: ForecastReport) -> str:

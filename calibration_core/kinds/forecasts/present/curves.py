@@ -15,6 +15,7 @@ from calibration_core.blocks.charts import (
     Dots,
     Line,
 )
+from calibration_core.blocks.parts import part
 from calibration_core.blocks.reliability import Curve, Scale, band_name, percents, square
 from calibration_core.kinds.forecasts.report import ForecastReport
 from calibration_core.report.source import listing
@@ -30,30 +31,33 @@ _BY_PROBABILITY = "How often the claims happened"
 def views(report: ForecastReport) -> Tabs:
     chart = reliability.chart(_curve(report, is_folded=False), Scale(), report.sample_claims)
     stated = Figure(chart, reliability.described(report.bins), reliability.KEY, is_square=True)
-    folded = Figure(
-        reliability.chart(_curve(report, is_folded=True), _FOLDED),
-        "The curve by how sure you were. Its numbers are in the calibration table.",
-        f"30% that it happens counts as 70% that it does not. {reliability.KEY}",
-        is_square=True,
-    )
-    bin_free = Figure(
-        _isotonic_chart(report),
-        "The isotonic reliability curve. Its steps are in the table view.",
-        "The best-fitting line that never falls (isotonic regression). It needs no grouping.",
-        is_square=True,
-    )
-    return Tabs(
-        "curve",
-        [
-            Section("stated", "Curve", [stated]),
-            Section("folded", "By confidence", [folded]),
-            Section("isotonic", "Best fit", [bin_free]),
-            Section(
-                "table", "Table", [table(report, "curve", is_folded=False), _steps_table(report)]
-            ),
-        ],
-        holds="views",
-    )
+    sections = [
+        Section("stated", "Curve", [stated]),
+        _folded(report),
+        _bin_free(report),
+        _tables(report),
+    ]
+    return Tabs("curve", sections, holds="views")
+
+
+@part("folded", "By confidence")
+def _folded(report: ForecastReport) -> list[Block]:
+    chart = reliability.chart(_curve(report, is_folded=True), _FOLDED)
+    description = "The curve by how sure you were. Its numbers are in the calibration table."
+    caption = f"30% that it happens counts as 70% that it does not. {reliability.KEY}"
+    return [Figure(chart, description, caption, is_square=True)]
+
+
+@part("isotonic", "Best fit")
+def _bin_free(report: ForecastReport) -> list[Block]:
+    description = "The isotonic reliability curve. Its steps are in the table view."
+    caption = "The best-fitting line that never falls (isotonic regression). It needs no grouping."
+    return [Figure(_isotonic_chart(report), description, caption, is_square=True)]
+
+
+@part("table", "Table")
+def _tables(report: ForecastReport) -> list[Block]:
+    return [table(report, "curve", is_folded=False), _steps_table(report)]
 
 
 def table(report: ForecastReport, key: str, *, is_folded: bool) -> TableBlock:

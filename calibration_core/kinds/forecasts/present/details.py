@@ -1,6 +1,7 @@
 """The first four parts of the written report: overview, calibration, scores and verdict."""
 
 from calibration_core.blocks import Block, Section, TableBlock, Text, accounting
+from calibration_core.blocks.parts import part
 from calibration_core.kinds.forecasts.present import curves
 from calibration_core.kinds.forecasts.report import ForecastReport
 from calibration_core.sequences import Lazy
@@ -26,13 +27,14 @@ def overview(report: ForecastReport) -> Section:
     if period := report.period:
         until = "" if period.last == period.first else f" to {period.last}"
         sentences.append(f"The scored ones date from {period.first}{until}.")
-    if report.domains:
-        names = listed(f"{quoted(domain.name)} ({domain.n:,})" for domain in report.domains)
-        sentences.append(f"They fall in {counted(len(report.domains), 'domain')}: {names}.")
+    if sizes := report.domain_sizes:
+        names = listed(f"{quoted(name)} ({n:,})" for name, n in sizes.items())
+        sentences.append(f"They fall in {counted(len(sizes), 'domain')}: {names}.")
     return accounting.overview_section(report, *sentences)
 
 
-def calibration(report: ForecastReport) -> Section:
+@part("calibration", "Calibration")
+def calibration(report: ForecastReport) -> list[Block]:
     blocks: list[Block] = [
         Text(
             "Calibration is whether each level of confidence comes true as often as it says. It is "
@@ -57,10 +59,11 @@ def calibration(report: ForecastReport) -> Section:
                 "restated", caption, ("That it happens", "That it does not", "Count"), rows, "rrr"
             ),
         ]
-    return Section("calibration", "Calibration", blocks)
+    return blocks
 
 
-def brier_scores(report: ForecastReport) -> Section:
+@part("scores", "Brier scores")
+def brier_scores(report: ForecastReport) -> list[Block]:
     low, high = report.brier_interval or (None, None)
     log_loss = "Lower is better. Always saying 50% scores 0.693."
     if report.certain_misses:
@@ -118,7 +121,7 @@ def brier_scores(report: ForecastReport) -> Section:
         blocks.append(
             TableBlock("decomposition", "Where the Brier score comes from", header, terms, "lrl")
         )
-    return Section("scores", "Brier scores", [*blocks, _classic(report)])
+    return [*blocks, _classic(report)]
 
 
 def _classic(report: ForecastReport) -> Section:
