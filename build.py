@@ -1,4 +1,4 @@
-"""Serve, build or test the project. It needs only Python 3.11 or later, and npm.
+"""Serve, build or test the project. It needs only Python 3.11 or later.
 
     python build.py serve [--port N] [--no-open]
     python build.py dist [-o DIR] [--url ADDRESS]
@@ -21,6 +21,8 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+# This runs the machine's npm, or else fetches one. It needs none of the pinned packages.
+NPM: list[str | Path] = [PYTHON, "-m", "calibration_core.site.node"]
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 
 
@@ -36,13 +38,20 @@ def once(name: str, inputs: list[str], *commands: list[str | Path]) -> None:
     if not stamp.exists() or stamp.read_text() != digest:
         print(f"Installing the {name} dependencies…", file=sys.stderr)
         for command in commands:
-            run(*command)
+            if subprocess.call(command, cwd=ROOT):
+                sys.exit(f"The {name} dependencies were not installed. This step needs a network.")
         stamp.write_text(digest)
 
 
 def create_environment() -> None:
-    if not PYTHON.exists():
+    if PYTHON.exists():
+        return
+    try:
         venv.create(ENVIRONMENT, with_pip=True)
+    except (subprocess.CalledProcessError, SystemExit):
+        # The next run would otherwise take this environment, which has no pip, for a whole one.
+        PYTHON.unlink(missing_ok=True)
+        sys.exit("This Python cannot install pip. On Debian or Ubuntu, install python3-venv.")
 
 
 def install(group: str) -> None:
@@ -83,19 +92,18 @@ def check_python() -> None:
     run(PROGRAMS / "lint-imports", "--no-cache")
 
 
-def check_pages(npm: str) -> None:
-    once("npm", ["package-lock.json"], [npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund"])
-    run(npm, "run", "--silent", "lint")
+def check_pages() -> None:
+    once("npm", ["package-lock.json"], [*NPM, "ci", "--ignore-scripts", "--no-audit", "--no-fund"])
+    run(*NPM, "run", "--silent", "lint")
 
 
 def test(pytest_arguments: list[str]) -> None:
-    npm = shutil.which("npm") or sys.exit("The tests need npm. Install Node.js 20 or later.")
     create_environment()
     if not (ROOT / "node_modules").is_dir():
         (ENVIRONMENT / "npm.stamp").unlink(missing_ok=True)
     # Python's tools and the page's share nothing, so they are installed and run side by side.
     with ThreadPoolExecutor() as pool:
-        checks = [pool.submit(check_python), pool.submit(check_pages, npm)]
+        checks = [pool.submit(check_python), pool.submit(check_pages)]
     for check in checks:
         check.result()
     os.environ["CALIBRATION_CHROMIUM"] = find_chromium()

@@ -3,13 +3,11 @@
 import hashlib
 import json
 import shutil
-import subprocess
 import sys
-import tempfile
-from contextlib import suppress
 from pathlib import Path
 
-from calibration_core.publish.errors import PublishError
+from calibration_core.site.caching import run, staged_as
+from calibration_core.site.node import find_node
 from calibration_core.site.sources import ROOT, cache_folder
 
 SHELF_LIBRARY = "vendor/idb/index.js"
@@ -25,23 +23,21 @@ def node_modules() -> Path:
     lock = (ROOT / "package-lock.json").read_bytes()
     folder = cache_folder() / f"runtime-{hashlib.sha256(lock).hexdigest()[:12]}"
     if not folder.is_dir():
-        npm = find_program("npm")
-        print("Fetching the browser runtime with npm. This happens once.", file=sys.stderr)
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            staged = Path(scratch, "runtime")
-            staged.mkdir()
-            for name in _PACKAGE_FILES:
-                shutil.copy(ROOT / name, staged)
-            command = [npm, "ci", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"]
-            run(
-                command,
-                staged,
-                "npm could not fetch the browser runtime. The first run needs a network.",
-            )
-            with suppress(OSError):  # Another run may have finished first.
-                staged.rename(folder)
+        _fetch(folder)
     return folder / "node_modules"
+
+
+def _fetch(folder: Path) -> None:
+    npm = find_node().npm
+    print("Fetching the browser runtime. This happens once.", file=sys.stderr)
+    with staged_as(folder) as staged:
+        for name in _PACKAGE_FILES:
+            shutil.copy(ROOT / name, staged)
+        install = [*npm, "ci", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"]
+        # With no network, npm would wait for over a minute before it said so.
+        patience = ["--fetch-retry-mintimeout=1000", "--fetch-retry-maxtimeout=3000"]
+        failure = "npm could not fetch the browser runtime. The first run needs a network."
+        run([*install, *patience], staged, failure)
 
 
 def vendor_files() -> dict[str, bytes]:
@@ -78,19 +74,3 @@ def vendor_licences() -> dict[str, str]:
         heading = f"{package['name']} {package['version']}\nLicence: {package['license']}\n{credit}"
         found[package["name"]] = "\n\n".join([heading.strip(), *texts])
     return found
-
-
-def find_program(name: str) -> str:
-    if path := shutil.which(name):
-        return path
-    raise PublishError(
-        f"This needs {name}, to set up the browser runtime, and {name} is not on PATH. Install "
-        "Node.js 20 or later. `calibration score` and `publish --no-recompute` work without it."
-    )
-
-
-def run(command: list[str], folder: Path, failure: str) -> None:
-    done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
-    if done.returncode:
-        last_lines = done.stderr.decode(errors="replace").strip().splitlines()[-6:]
-        raise PublishError("\n".join([failure, *last_lines]))
