@@ -80,7 +80,7 @@ def build_parser() -> argparse.ArgumentParser:
     publish.add_argument(
         "--no-recompute",
         action="store_true",
-        help="leave out the browser runtime, so npm is not needed",
+        help="leave out the browser runtime, so nothing is fetched",
     )
     publish.add_argument(
         "--force", action="store_true", help="replace files that were edited since the last publish"

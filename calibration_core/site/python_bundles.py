@@ -12,8 +12,10 @@ from contextlib import suppress
 from importlib import metadata, util
 from pathlib import Path
 
+from calibration_core.site.caching import run
+from calibration_core.site.node import find_node
 from calibration_core.site.sources import PACKAGE, ROOT, demos
-from calibration_core.site.vendor import find_program, node_modules, run
+from calibration_core.site.vendor import node_modules
 
 # By the module whose absence makes the worker ask for the bundle: its packages and distributions.
 LIBRARIES = {
@@ -104,7 +106,7 @@ def _compile(sources: Mapping[str, bytes], folder: Path) -> None:
         for name, content in sources.items():
             (staged / name).write_bytes(content)
         script = _COMPILER / "compile.mjs"
-        command = [find_program("node"), str(script), str(node_modules()), str(staged)]
+        command = [find_node().program, str(script), str(node_modules()), str(staged)]
         run(
             command,
             runtime,

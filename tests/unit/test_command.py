@@ -68,13 +68,6 @@ def test_failures_are_one_message_and_exit_2(arguments, named, capsys):
     assert named in printed.err.splitlines()[-1]
 
 
-def test_without_npm_serve_says_so(tmp_path, monkeypatch, capsys):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setenv("CALIBRATION_CACHE", str(tmp_path))
-    assert main(["serve", "--no-open"]) == 2
-    assert "needs npm" in capsys.readouterr().err
-
-
 def test_a_port_in_use_is_named(capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert main(["serve", "--no-open", "--port", str(taken.getsockname()[1])]) == 2
@@ -133,6 +126,8 @@ def test_installed_outside_the_checkout(source, tmp_path):
     )
     command = [tmp_path / "venv/bin/calibration"]
     assert "0.1717" in subprocess.check_output([*command, "score", PLAIN], cwd=tmp_path, text=True)
+    # Nothing put pip in this environment but the package's own needs, and it fetches Node.js.
+    subprocess.run([tmp_path / "venv/bin/python", "-c", "import pip"], check=True)
     environment = os.environ | {"CALIBRATION_CACHE": str(cache_folder())}
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with serving(command, cwd=tmp_path, env=environment) as address:
