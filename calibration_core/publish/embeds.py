@@ -25,7 +25,7 @@ def fits_snippet(card: Card, link: str) -> bool:
 
 
 def frame_snippet(title: str, site: str, address: str) -> str:
-    """`address` is a link's query or fragment. Without the script, the frame keeps this height."""
+    """`address` is all that follows the page's name. Without the script, the height stays."""
     frame = tag(
         "iframe",
         src=f"{site}embed.html{address}",

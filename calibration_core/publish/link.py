@@ -35,9 +35,13 @@ def to_fragment(shared: Shared) -> str:
             for name, cells in shared.columns.items()
         },
     }
+    return f"#ledger={FORMAT}.{packed(payload)}"
+
+
+def packed(payload: object) -> str:
     text = json.dumps(payload, ensure_ascii=False, separators=(",", ":"))
-    packed = base64.urlsafe_b64encode(zlib.compress(text.encode(errors="replace"), 9))
-    return f"#ledger={FORMAT}.{packed.decode().rstrip('=')}"
+    compressed = zlib.compress(text.encode(errors="replace"), 9)
+    return base64.urlsafe_b64encode(compressed).decode().rstrip("=")
 
 
 def from_fragment(fragment: str) -> Shared:
@@ -71,9 +75,9 @@ def from_fragment(fragment: str) -> Shared:
     return Shared(payload["title"], payload["kind"], cells, options, payload["scorer"])
 
 
-def _unpack(packed: str) -> bytes:
+def _unpack(text: str) -> bytes:
     inflater = zlib.decompressobj()
-    data = inflater.decompress(base64.urlsafe_b64decode(packed + "=="), limits.MAX_BYTES + 1)
+    data = inflater.decompress(base64.urlsafe_b64decode(text + "=="), limits.MAX_BYTES + 1)
     limits.check_unpacked_size(len(data), "link")
     if not inflater.eof:
         raise LedgerError(_CUT_OFF)

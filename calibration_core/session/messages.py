@@ -168,6 +168,15 @@ class RecomputeReply(TypedDict):
     message: str
 
 
+class CheckStillRequest(TypedDict):
+    """Asks whether the `still` that a frame showed follows from the report on show."""
+
+    action: Literal["check_still"]
+    still: Mapping[str, object]
+    title: str
+    is_hosted: bool
+
+
 class RichTextRequest(TypedDict):
     action: Literal["rich_text"]
     html: str
@@ -281,6 +290,7 @@ Request = (
     | ZipRequest
     | OpenLinkRequest
     | RecomputeRequest
+    | CheckStillRequest
     | RichTextRequest
     | SettingRequest
     | BetRequest
@@ -319,6 +329,7 @@ REPLY_TO = {
     ZipRequest: ZipReply,
     OpenLinkRequest: OpenLinkReply,
     RecomputeRequest: RecomputeReply,
+    CheckStillRequest: RecomputeReply,
     RichTextRequest: RichTextReply,
     SettingRequest: SettingReply,
     BetRequest: BetReply,

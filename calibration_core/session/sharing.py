@@ -10,6 +10,7 @@ from calibration_core.errors import LedgerError
 from calibration_core.publish import embeds, link, shared
 from calibration_core.publish.outputs import DEFAULT_TITLE, card_of
 from calibration_core.publish.previews import site_address
+from calibration_core.publish.still import still_of, with_still
 from calibration_core.regexes import regex
 from calibration_core.render.card import Card
 from calibration_core.render.card_html import card_html
@@ -54,6 +55,7 @@ def share(view: View, request: ShareRequest) -> ShareReply:
         _length_advice(len(site + address), can_tally=bool(tally) and not request["tally"]),
     ]
     can_open = len(site + address) < _LONGEST_LINK
+    framed = with_still(address, still_of(sent.report, sent.title))
     return {
         "link": site + address if can_open else "",
         "advice": " ".join(filter(None, advice)),
@@ -68,7 +70,7 @@ def share(view: View, request: ShareRequest) -> ShareReply:
         "alt": card.alt,
         "markdown": embeds.markdown_embed(card, check),
         "snippet": card_html(card, check),
-        "frame": embeds.frame_snippet(sent.title, site, address) if can_open else "",
+        "frame": embeds.frame_snippet(sent.title, site, framed) if can_open else "",
         "embed_advice": embed_advice,
         "url_problem": url_problem,
     }

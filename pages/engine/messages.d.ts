@@ -167,6 +167,14 @@ export interface RecomputeReply {
   message: string;
 }
 
+/** Asks whether the `still` that a frame showed follows from the report on show. */
+export interface CheckStillRequest {
+  action: "check_still";
+  still: Record<string, unknown>;
+  title: string;
+  is_hosted: boolean;
+}
+
 export interface RichTextRequest {
   action: "rich_text";
   html: string;
@@ -268,6 +276,7 @@ export interface Requests {
   zip: ZipRequest;
   open_link: OpenLinkRequest;
   recompute: RecomputeRequest;
+  check_still: CheckStillRequest;
   rich_text: RichTextRequest;
   setting: SettingRequest;
   bet: BetRequest;
@@ -290,6 +299,7 @@ export interface Replies {
   zip: ZipReply;
   open_link: OpenLinkReply;
   recompute: RecomputeReply;
+  check_still: RecomputeReply;
   rich_text: RichTextReply;
   setting: SettingReply;
   bet: BetReply;

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from calibration_core.cli import main
 from tests.browser.actions import open_sharing, paste, pick_demo, press
 from tests.browser.test_kinds import answer, pass_the_screening
+from tests.cards import frame_address
 from tests.helpers import ROOT
 from tests.quantile_tables import long_table, random_forecasts
 
@@ -37,7 +38,7 @@ def test_every_view(new_page, site, scheme, tmp_path):
     check("question")
     press(page, "out of 10")
     open_sharing(page)
-    frame = page.input_value("#share-link").replace("#", "embed.html#")
+    frame = frame_address(page.input_value("#share-frame"))
     check("sharing")
     page.goto(f"{site}#bet")
     pass_the_screening(page)
@@ -52,6 +53,9 @@ def test_every_view(new_page, site, scheme, tmp_path):
     check("bet")
     page.goto(frame)
     expect(page.locator("#report")).to_have_attribute("data-state", "ready")
+    check("still")
+    press(page, "Recompute")
+    expect(page.locator("#recomputed")).to_have_attribute("data-matches", "true")
     check("frame")
     for name in (
         "method",

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import hosting
-from tests.cards import LEDGERS, share_reply
+from tests.cards import LEDGERS, SITE, frame_address, share_reply
 
 SCREENS = [(width, scheme) for width in (390, 1200) for scheme in ("light", "dark")]
 BLOG = """<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">
@@ -79,6 +79,18 @@ def test_an_image_stays_in_its_box_in_a_wider_font(new_page, replies):
     assert [card["faults"] for card in found] == [[], []]
 
 
+def test_each_still_can_be_read_and_stays_in_its_box(new_page, site, replies):
+    page = new_page()
+    for number, (name, reply) in enumerate(replies.items()):
+        # With another query, the page is loaded before `goto` returns.
+        page.goto(frame_address(reply["frame"]).replace(SITE, site).replace("#", f"?{number}#"))
+        expect(page.locator("#title")).to_have_text(f"A card of {name}")
+        for width in (320, 760):
+            page.set_viewport_size({"width": width, "height": 800})
+            found = page.locator("body").evaluate(MEASURE)
+            assert (found["faults"], found["smallest"] >= 12) == ([], True), (name, width, found)
+
+
 @pytest.mark.parametrize("name", ["coach", "seattle-scoreboard"])
 def test_a_frame_can_be_read_and_stays_in_its_box(new_page, site, name, tmp_path):
     frame = share_reply(LEDGERS[name], site=site)["frame"]
@@ -87,7 +99,8 @@ def test_a_frame_can_be_read_and_stays_in_its_box(new_page, site, name, tmp_path
     with hosting(tmp_path) as origin:
         page.goto(origin)
         inside = page.frame_locator("iframe")
-        expect(inside.locator("#report")).to_have_attribute("data-state", "ready")
+        inside.locator("#recompute").click()
+        expect(inside.locator("#report")).to_have_attribute("data-recomputed", "true")
         for width, scheme in SCREENS:
             page.set_viewport_size({"width": width, "height": 800})
             page.emulate_media(color_scheme=scheme)

@@ -84,6 +84,8 @@ def test_embeds_in_a_blog_on_another_site_with_storage_blocked(page, new_page, t
         blog.goto(f"{origin}/frame.html")
         inside = blog.frame_locator("iframe")
         expect(inside.locator("#report")).to_have_attribute("data-verdict", "overconfident")
+        inside.locator("#recompute").click()
+        expect(inside.locator("#recomputed")).to_have_attribute("data-matches", "true")
         body = inside.locator("body")
         assert (
             body.evaluate(

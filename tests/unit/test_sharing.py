@@ -16,6 +16,7 @@ from calibration_core.publish.folder import write_site
 from calibration_core.publish.pages import recompute
 from calibration_core.publish.shared import share, share_tally
 from calibration_core.session import Session
+from tests.cards import LEDGERS, frame_address, share_reply, still_in
 from tests.corpus import fixed_entries
 from tests.helpers import AS_OF, HOSTILE, ROOT, club, csv_of, load_json, numbers_in, results_of
 
@@ -55,6 +56,72 @@ def test_stored_links_still_open(stored):
     report = opened.report.to_dict()
     assert opened.title == stored["title"]
     assert {key: report[key] for key in stored["expect"]} == stored["expect"]
+
+
+def checked_in_a_frame(address, still, hosted_text=None):
+    """What the frame asks of Python when its reader asks for a check, years later."""
+    session = Session()
+    if hosted_text:
+        opened = {"text": hosted_text, "options": {}, "title": ""}
+    else:
+        opened = session.answer({"action": "open_link", "fragment": address[address.index("#") :]})
+    today = AS_OF if hosted_text else "2040-01-01"
+    session.answer(
+        {"action": "grade", "text": opened["text"], "options": opened["options"], "today": today}
+    )
+    request = {"still": still, "title": opened["title"], "is_hosted": bool(hosted_text)}
+    return session.answer({"action": "check_still", **request})
+
+
+@pytest.mark.parametrize("entry", fixed_entries(with_others_data=False), ids=lambda e: e.name)
+def test_an_honest_still_is_short_and_agrees_when_it_is_recomputed(entry):
+    session = Session()
+    session.answer({"action": "grade", "options": entry.options, "today": AS_OF}, entry.files)
+    for is_whole, tally in ((True, False), (False, False), (True, True)):
+        choices = {"title": f" {HOSTILE}\u202e", "claims": is_whole, "names": is_whole}
+        reply = session.answer({"action": "share", "site": "/", "tally": tally, **choices})
+        if session.view is None:
+            assert reply["state"] == "error"
+            continue
+        address = frame_address(reply["frame"])
+        assert len(address) - len(reply["link"]) < 4000
+        assert checked_in_a_frame(address, still_in(address))["matches"]
+
+
+def test_a_change_to_any_part_of_a_still_is_found_and_named():
+    address = frame_address(share_reply(LEDGERS["coach"])["frame"])
+    still = still_in(address)
+    for key in still:
+        assert not checked_in_a_frame(address, still | {key: "Forged"})["matches"], key
+    message = checked_in_a_frame(address, still | {"headline": "", "chart": ""})["message"]
+    assert "does not agree with what was shown, in the verdict and the chart." in message
+
+
+def test_the_still_of_a_hosted_file_agrees_until_the_file_changes():
+    text = LEDGERS["warned"]
+    address = frame_address(share_reply(text, hosted="?src=a.csv")["frame"])
+    assert "embed.html?src=a.csv#still=1." in address
+    assert checked_in_a_frame(address, still_in(address), text)["matches"]
+    later = checked_in_a_frame(address, still_in(address), f"{text}0.9,no\n")
+    assert (later["matches"], "may have changed" in later["message"]) == (False, True)
+
+
+@pytest.mark.parametrize("outcome", ["yes", ""])
+def test_a_still_holds_no_private_text_and_nothing_that_was_left_out(outcome):
+    rows = [
+        (claim, name, 0.8, outcome, private)
+        for claim, private in (("Rain", "no"), ("Secret", "yes"))
+        for name in ("Annika", "Benedict")
+    ]
+    text = csv_of("claim,forecaster,p,outcome,private", rows)
+
+    def words(**choices):
+        still = still_in(share_reply(text, **choices)["frame"])
+        return set(re.findall("Rain|Secret|Annika", str(still)))
+
+    assert {"Annika"} <= words() <= {"Annika", "Rain"}
+    assert words(hosted="?src=a.csv") == words()
+    assert words(claims=False, names=False) == set()
 
 
 def test_only_what_has_a_role_goes_out():
