@@ -1,5 +1,11 @@
 """Ledgers whose cards are hard to lay out, beside one demo of each kind."""
 
+import base64
+import json
+import re
+import zlib
+from html import unescape
+
 from calibration_core.session import Session
 from calibration_core.site.sources import demos
 from tests.helpers import AS_OF, HOSTILE, club, csv_of
@@ -39,3 +45,13 @@ def share_reply(text, options=None, **choices):
     session.answer({"action": "grade", "text": text, "options": options or {}, "today": AS_OF})
     request = {"action": "share", "title": "", "site": SITE, "claims": True, "names": True}
     return session.answer(request | {"tally": False} | choices)
+
+
+def frame_address(snippet):
+    return unescape(re.search(r'<iframe src="([^"]+)"', snippet)[1])
+
+
+def still_in(text):
+    """The still in a frame's address or snippet, unpacked without the product's code."""
+    packed = re.search(r"still=1\.([\w-]+)", text)[1]
+    return json.loads(zlib.decompress(base64.urlsafe_b64decode(packed + "==")))

@@ -89,7 +89,7 @@ def _with_links_unpacked(text):
         return zlib.decompress(base64.urlsafe_b64decode(link[1] + "==")).decode()
 
     text = re.sub(r"At [\d,]+ characters", "", text)
-    return re.sub(r"#ledger=1\.([\w-]+)", unpacked, text)
+    return re.sub(r"(?:#ledger|still)=1\.([\w-]+)", unpacked, text)
 
 
 def digests_of(entries):

@@ -61,6 +61,10 @@ def _answer_about_sharing(request: Request, view: View | None, files: Mapping[st
             from calibration_core.session.publishing import recompute
 
             return recompute(request, files)
+        case "check_still":
+            from calibration_core.session.stills import check_still
+
+            return check_still(_on_show(view), request)
     return _answer_about_text(request, view)
 
 

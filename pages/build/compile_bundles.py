@@ -38,8 +38,9 @@ NEVER_NEEDED = (
     "xmlrpc/",
 )
 # The scorer's modules that wait in the `sharing` bundle until something is shared or published.
-SHARING = """publish.embeds publish.pages publish.policy publish.previews render.card
-    render.card_html render.card_svg session.outgoing session.publishing session.sharing"""
+SHARING = """publish.embeds publish.pages publish.policy publish.previews publish.still
+    render.card render.card_html render.card_svg session.outgoing session.publishing
+    session.sharing session.stills"""
 UNCHECKED_HASH = (1).to_bytes(4, "little") + bytes(8)
 
 Sources = dict[str, tuple[str, str]]

@@ -14,17 +14,20 @@ export function namesLedger() {
   return location.hash.startsWith("#ledger") || new URLSearchParams(location.search).has("src");
 }
 
-/** @returns {Promise<Input & { label: Label }>} */
-export async function inputFromAddress() {
-  if (location.hash.startsWith("#ledger")) {
-    const reply = await ask({ action: "open_link", fragment: location.hash });
+/**
+ * @param {{ search: string, hash: string }} page
+ * @returns {Promise<Input & { label: Label }>}
+ */
+export async function inputFromAddress(page = location) {
+  if (page.hash.startsWith("#ledger")) {
+    const reply = await ask({ action: "open_link", fragment: page.hash });
     const { text, options, title, provenance } = unlessRefused(reply);
     const label = { heading: title, provenance };
     return { ...inputOfText(text, "shared ledger"), options, title, label };
   }
-  const query = new URLSearchParams(location.search);
+  const query = new URLSearchParams(page.search);
   const options = parseOptions(query.get("options") ?? "{}");
-  const input = await hostedInput(sourceIn(location));
+  const input = await hostedInput(sourceIn(page));
   const title = query.get("title") ?? "";
   const label = { heading: title || "Hosted", provenance: `Graded just now from ${input.source}` };
   return { ...input, options, title, label };
@@ -45,7 +48,7 @@ export function nameLedger(address) {
 
 /**
  * The address after `?src=`, whether it was escaped or was pasted there with its own `&` and `#`.
- * @param {Location} page
+ * @param {{ search: string, hash: string }} page
  */
 function sourceIn({ search, hash }) {
   const parts = search.slice(1).split("&");

@@ -13,6 +13,7 @@ from calibration_core.publish.outputs import as_file
 from calibration_core.publish.pages import published_files
 from calibration_core.publish.shared import share, share_tally
 from calibration_core.session import Session
+from tests.cards import still_in
 from tests.helpers import AS_OF, ROOT, csv_of, load_json, numbers_in, report_of, results_of
 from tests.keeper import Keeper
 
@@ -66,6 +67,7 @@ def embeds(text, **choices):
     request = {"title": "", "site": "https://a.example/", "claims": True, "names": True}
     reply = session.answer({"action": "share", "tally": False, **request, **choices})
     assert reply["link"]
+    reply["still"] = still_in(reply["frame"])
     return [(name, str(value)) for name, value in reply.items()]
 
 
