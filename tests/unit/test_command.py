@@ -120,6 +120,7 @@ def test_installed_outside_the_checkout(source, tmp_path):
         "--python",
         tmp_path / "venv/bin/python",
         "install",
+        "--no-compile",
         "-c",
         ROOT / "requirements/run.txt",
         target,
