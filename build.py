@@ -57,12 +57,13 @@ def create_environment() -> None:
 def install(group: str) -> None:
     create_environment()
     pins = f"requirements/{group}.txt"
-    pip: list[str | Path] = [PYTHON, "-m", "pip", "install", "--quiet"]
+    # Compiling every module would take most of the time, and few of them are ever imported.
+    pip: list[str | Path] = [PYTHON, "-m", "pip", "install", "--quiet", "--no-compile"]
     once(group, [pins, "pyproject.toml"], [*pip, "-r", pins], [*pip, "--no-deps", "-e", "."])
 
 
-def find_chromium() -> str:
-    """The one in CALIBRATION_CHROMIUM, else one on PATH, else a newly installed one."""
+def find_chromium() -> str | None:
+    """The one in CALIBRATION_CHROMIUM, else one on PATH, else Debian's if it can be installed."""
     if chosen := os.environ.get("CALIBRATION_CHROMIUM"):
         return shutil.which(chosen) or sys.exit(f"CALIBRATION_CHROMIUM is not a program: {chosen}")
     if found := next(filter(None, map(shutil.which, BROWSERS)), None):
@@ -80,12 +81,10 @@ def find_chromium() -> str:
             "fonts-liberation",
         )
         return shutil.which("chromium") or sys.exit("Debian's chromium package gave no chromium.")
-    run(PYTHON, "-m", "playwright", "install", "chromium")
-    return ""  # Playwright knows where its own is
+    return None
 
 
 def check_python() -> None:
-    install("dev")
     run(PYTHON, "-m", "ruff", "check", ".")
     run(PYTHON, "-m", "ruff", "format", "--check", ".")
     run(PYTHON, "-m", "mypy", "--strict")
@@ -101,12 +100,20 @@ def test(pytest_arguments: list[str]) -> None:
     create_environment()
     if not (ROOT / "node_modules").is_dir():
         (ENVIRONMENT / "npm.stamp").unlink(missing_ok=True)
-    # Python's tools and the page's share nothing, so they are installed and run side by side.
+    # Each step starts as soon as what it needs is there.
     with ThreadPoolExecutor() as pool:
-        checks = [pool.submit(check_python), pool.submit(check_pages)]
-    for check in checks:
-        check.result()
-    os.environ["CALIBRATION_CHROMIUM"] = find_chromium()
+        chromium, pages = pool.submit(find_chromium), pool.submit(check_pages)
+        install("dev")
+        python = pool.submit(check_python)
+        pages.result()
+        if not pytest_arguments:
+            # This fills the cache, which each of pytest's workers would otherwise do for itself.
+            run(PYTHON, "-c", "from calibration_core.site.app import site_files; site_files()")
+        python.result()
+    if program := chromium.result():
+        os.environ["CALIBRATION_CHROMIUM"] = program
+    else:
+        run(PYTHON, "-m", "playwright", "install", "--no-shell", "chromium")
     run(PYTHON, "-m", "pytest", *(pytest_arguments or ["-n", "2", "--dist", "worksteal"]))
 
 
