@@ -20,17 +20,28 @@ NOT_LOOPBACK = re.compile(r"^https?://(?!(?:127\.0\.0\.1|localhost):)")
 # A second fence, for what routing cannot see, such as a service worker's requests.
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
 
+# Chromium would load these two pages of its own for the address bar of each new profile.
+UNUSED_FEATURES = ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup"]
+
 
 class QuietFiles(SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
 
+class KeptConnections(QuietFiles):
+    """A page asks for some 70 files, and each would otherwise get a connection and a thread."""
+
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+
 @contextmanager
 def hosting(folder, handler=QuietFiles):
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=folder)) as server:
         server.handle_error = lambda *_: None  # a closed tab drops its downloads
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        # The server stops only when it next looks up, which by default is every half second.
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
 
@@ -44,17 +55,32 @@ def built():
 def site(built, tmp_path_factory):
     root = tmp_path_factory.mktemp("site")
     write_site(root / "some/path", built)
-    with hosting(root) as origin:
+    with hosting(root, KeptConnections) as origin:
         yield f"{origin}/some/path/"
+
+
+def launched(playwright, *flags):
+    program = os.environ.get("CALIBRATION_CHROMIUM") or shutil.which("chromium")
+    # Playwright's default is a cut-down Chromium, which cannot block a frame's storage.
+    which = {"executable_path": program} if program else {"channel": "chromium"}
+    # With no graphics card, a GPU process only slows each new page.
+    usual = [LOOPBACK_ONLY, "--test-third-party-cookie-phaseout", "--disable-gpu"]
+    return playwright.chromium.launch(**which, args=[*usual, *flags])
+
+
+def features_that_playwright_disables(playwright):
+    """Chromium heeds only the last such list, so ours has to repeat them."""
+    browser = launched(playwright)
+    command = browser.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
+    browser.close()
+    return re.findall(r"--disable-features=([\w,]+)", command)
 
 
 @pytest.fixture(scope="session")
 def browser():
-    program = os.environ.get("CALIBRATION_CHROMIUM") or shutil.which("chromium")
     with sync_playwright() as playwright:
-        # With no graphics card, a GPU process only slows each new page.
-        flags = [LOOPBACK_ONLY, "--test-third-party-cookie-phaseout", "--disable-gpu"]
-        yield playwright.chromium.launch(executable_path=program, args=flags)
+        features = [*features_that_playwright_disables(playwright), *UNUSED_FEATURES]
+        yield launched(playwright, f"--disable-features={','.join(features)}")
 
 
 class Profiles:
@@ -108,11 +134,15 @@ def warm(browser, site):
     return profiles, page
 
 
+def cleared(page):
+    page.evaluate("document.querySelectorAll('dialog').forEach((dialog) => dialog.close())")
+    page.click("#clear")
+    return page
+
+
 @pytest.fixture
 def page(warm):
     """One page serves many tests, since starting Python is most of a test's time."""
     profiles, page = warm
-    page.evaluate("document.querySelectorAll('dialog').forEach((dialog) => dialog.close())")
-    page.click("#clear")
-    yield page
+    yield cleared(page)
     profiles.check()

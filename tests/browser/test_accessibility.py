@@ -1,6 +1,5 @@
 """axe-core finds nothing serious, and nothing overflows a small phone, on any view."""
 
-import pytest
 from playwright.sync_api import expect
 
 from calibration_core.cli import main
@@ -14,14 +13,19 @@ AXE = (ROOT / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8")
 FAULTS = (ROOT / "tests/browser/faults.js").read_text()
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_every_view(new_page, site, scheme, tmp_path):
-    page, faults = new_page(color_scheme=scheme, viewport={"width": 360, "height": 740}), []
+def test_every_view_in_light_and_dark(new_page, site, tmp_path):
+    page, faults = new_page(viewport={"width": 360, "height": 740}), []
+    schemes = ["light", "dark"]
 
     def check(view):
         if not page.evaluate("'axe' in window"):
             page.evaluate(AXE)
-        faults.extend(f"{view}: {fault}" for fault in page.evaluate(FAULTS))
+        for scheme in schemes:
+            page.emulate_media(color_scheme=scheme)
+            page.evaluate("new Promise(requestAnimationFrame)")
+            faults.extend(f"{view}, {scheme}: {fault}" for fault in page.evaluate(FAULTS))
+        # The next view starts in the scheme that this one ended in, which saves a redraw.
+        schemes.reverse()
 
     page.goto(site)
     check("first screen")

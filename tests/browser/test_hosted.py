@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import open_sharing, paste, press, settled, shared_value
-from tests.browser.conftest import NOT_LOOPBACK
+from tests.browser.conftest import NOT_LOOPBACK, Profiles, cleared
 
 LEDGER = "claim,p,outcome\nFerry,0.8,yes\n"
 HOST = "https://files.example"
@@ -72,11 +72,22 @@ def hosts(page, files):
     return asked
 
 
-@pytest.fixture
-def visitor(new_page, site):
-    page = new_page(expects_errors=True)
+@pytest.fixture(scope="module")
+def started(browser, site):
+    profiles = Profiles(browser)
+    page = profiles.new_page(expects_errors=True)
     page.goto(site)
-    return page
+    yield profiles, page
+    page.context.close()
+
+
+@pytest.fixture
+def visitor(started):
+    """Like `page`, it serves many tests. The browser may log a host's failures here."""
+    profiles, page = started
+    yield cleared(page)
+    page.unroute(NOT_LOOPBACK)
+    profiles.check()
 
 
 def expect_graded(page, source):
