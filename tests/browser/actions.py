@@ -2,11 +2,18 @@
 
 import base64
 import json
+from contextlib import suppress
 
+from playwright.sync_api import TimeoutError as TimedOut
 from playwright.sync_api import expect
+
+HAS_STATE = "(state) => document.getElementById('report')?.dataset.state === state"
 
 
 def settled(page, state="ready"):
+    # `expect` soon looks only twice a second, and those waits add up over hundreds of pastes.
+    with suppress(TimedOut):
+        page.wait_for_function(HAS_STATE, arg=state, polling=25, timeout=10_000)
     report = page.locator("#report")
     expect(report).to_have_attribute("data-state", state)
     return report
