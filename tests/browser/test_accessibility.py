@@ -1,11 +1,11 @@
 """axe-core finds nothing serious, and nothing overflows a small phone, on any view."""
 
-import pytest
 from playwright.sync_api import expect
 
 from calibration_core.cli import main
 from tests.browser.actions import open_sharing, paste, pick_demo, press
 from tests.browser.test_kinds import answer, pass_the_screening
+from tests.cards import frame_address
 from tests.helpers import ROOT
 from tests.quantile_tables import long_table, random_forecasts
 
@@ -13,14 +13,19 @@ AXE = (ROOT / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8")
 FAULTS = (ROOT / "tests/browser/faults.js").read_text()
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_every_view(new_page, site, scheme, tmp_path):
-    page, faults = new_page(color_scheme=scheme, viewport={"width": 360, "height": 740}), []
+def test_every_view_in_light_and_dark(new_page, site, tmp_path):
+    page, faults = new_page(viewport={"width": 360, "height": 740}), []
+    schemes = ["light", "dark"]
 
     def check(view):
         if not page.evaluate("'axe' in window"):
             page.evaluate(AXE)
-        faults.extend(f"{view}: {fault}" for fault in page.evaluate(FAULTS))
+        for scheme in schemes:
+            page.emulate_media(color_scheme=scheme)
+            page.evaluate("new Promise(requestAnimationFrame)")
+            faults.extend(f"{view}, {scheme}: {fault}" for fault in page.evaluate(FAULTS))
+        # The next view starts in the scheme that this one ended in, which saves a redraw.
+        schemes.reverse()
 
     page.goto(site)
     check("first screen")
@@ -37,7 +42,7 @@ def test_every_view(new_page, site, scheme, tmp_path):
     check("question")
     press(page, "out of 10")
     open_sharing(page)
-    frame = page.input_value("#share-link").replace("#", "embed.html#")
+    frame = frame_address(page.input_value("#share-frame"))
     check("sharing")
     page.goto(f"{site}#bet")
     pass_the_screening(page)
@@ -52,6 +57,9 @@ def test_every_view(new_page, site, scheme, tmp_path):
     check("bet")
     page.goto(frame)
     expect(page.locator("#report")).to_have_attribute("data-state", "ready")
+    check("still")
+    press(page, "Recompute")
+    expect(page.locator("#recomputed")).to_have_attribute("data-matches", "true")
     check("frame")
     for name in (
         "method",
