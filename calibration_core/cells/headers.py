@@ -71,6 +71,7 @@ DATE = vocabulary("date time timestamp datetime ts day when year datum fecha dat
 MADE = vocabulary("made created creation logged issued predicted asked forecast forecastdate start")
 DUE = vocabulary("""due deadline resolve resolves expires expiry expiration horizon target until
     close closes end frist fallig faellig echeance""")
+CLOSING = vocabulary("close closes closing")
 RESOLVED = vocabulary("resolved resolution closed settled judged decided outcome result")
 # Where a table has several of these, the earliest in this list is the one to beat.
 REFERENCE = ("reference", "market", "benchmark", "baseline", "climatology")

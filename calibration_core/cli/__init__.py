@@ -131,13 +131,13 @@ def _publish(arguments: argparse.Namespace) -> None:
 
 def _tell_the_publisher(report: AnyReport) -> None:
     """They may never open the site, and it has no remedies."""
-    from calibration_core.report.sealing import sealed_rows
+    from calibration_core.report.sealing import on_open_answers
 
     for note in report.source.notes:
         if note.warning:
             tell(f"calibration: {note.text}")
-    if rows := sealed_rows(report.task.whole, report.as_of):
-        tell(f"Sealed until their questions close: {counted(len(rows), 'answer')}.")
+    for sentence in on_open_answers(report.task.whole, report.as_of):
+        tell(sentence)
 
 
 def _serve(arguments: argparse.Namespace) -> None:

@@ -3,14 +3,14 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from html import unescape
 from itertools import zip_longest
 from typing import Any
 
-from calibration_core.blocks import Block, Cell, TableBlock, choose_forecaster, walk
-from calibration_core.blocks.scoreboard.progress import place_of
+from calibration_core.blocks import Cell, Section, TableBlock, choose_forecaster, walk
+from calibration_core.blocks.scoreboard import person
 from calibration_core.cells.text import plain, unaccented
 from calibration_core.grading import grade
 from calibration_core.ledger.model import AnyLedger
@@ -45,8 +45,8 @@ class Page:
     report: AnyReport
     addresses: Mapping[str, str]
     forecaster: str | None = None
-    # On a person's page, where they stand among the others.
-    place: Sequence[Block] = ()
+    # On a person's page, the report on everyone.
+    everyone: AnyReport | None = None
 
     @property
     def title(self) -> str:
@@ -68,9 +68,14 @@ class Page:
         return card_of(self.report, self.site_title, is_renamed=is_renamed)
 
     def body(self) -> Markup:
-        *top, parts = blocks_of(self.report)
+        blocks = blocks_of(self.report)
+        own, everyone, name = self.report, self.everyone, self.forecaster
+        if name and isinstance(own, JudgedReport) and isinstance(everyone, JudgedReport):
+            record = person.record_of(everyone, own, name)
+            place = [Section(person.KEY, person.TITLE, record)] if record else []
+            blocks = [*person.rank_of(everyone, name), *blocks[:-1], *place, blocks[-1]]
         renderer = HtmlRenderer(addresses=self.addresses, has_narrow_charts=True)
-        return renderer.render([*top, *self.place, parts], level=2)
+        return renderer.render(blocks, level=2)
 
 
 def published_files(
@@ -161,9 +166,8 @@ def _pages(
         yield Page(_HOME, title, report, {name: f"{stem}.html" for name, stem in stems.items()})
     for name, stem in stems.items():
         if only in (None, stem):
-            place = place_of(report, name) if isinstance(report, JudgedReport) else []
             own = grade(ledger, **{**options, "forecaster": name})
-            yield Page(stem, title, own, {}, name, place)
+            yield Page(stem, title, own, {}, name, report)
 
 
 def _people_linked_from(report: AnyReport) -> list[str]:

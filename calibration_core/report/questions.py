@@ -37,6 +37,8 @@ class Question:
     best: tuple[str, ...]
     closes: date | None
     resolved: date | None
+    # Its number in the ledger's ids.
+    number: int = field(metadata=NOT_IN_JSON, compare=False)
     # What to call it: its claim, or else its id.
     label: str = field(metadata=NOT_IN_JSON)
     # If the crowd had favoured another outcome, the chance that it gave to this one.
@@ -99,6 +101,7 @@ class Questions:
             best=self._best(scored),
             closes=closes,
             resolved=date.fromordinal(day) if day else None,
+            number=question,
             label=claim or self._label(rows),
             upset=given if given is not None and given < max(crowd.values()) else None,
         )

@@ -4,8 +4,10 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
+from calibration_core.ledger.fates import SEALED
 from calibration_core.ledger.model import AnyLedger, C_co, Ledger
 from calibration_core.sequences import rows_where
+from calibration_core.wording import counted
 
 
 def sealed_rows(ledger: AnyLedger, as_of: date | None) -> list[int]:
@@ -24,15 +26,19 @@ def sealed(ledger: Ledger[C_co], as_of: date | None) -> Ledger[C_co]:
     if not rows:
         return ledger
     values, cells = list(ledger.columns.by_name()["probability"]), list(ledger.cells["probability"])
+    reasons = dict(ledger.reasons)
     for row in rows:
-        values[row] = None
-        if ledger.fates[row] != "rejected":
-            cells[row] = ""
+        if ledger.fates[row] == "pending":
+            reasons[row] = SEALED
+        elif ledger.fates[row] == "rejected" and values[row] is None:
+            reasons[row] = f"its answer is no probability, and is {SEALED}"
+        values[row], cells[row] = None, ""
     changed: dict[str, Any] = {"probability": values}
     return replace(
         ledger,
         columns=replace(ledger.columns, **changed),
         cells={**ledger.cells, "probability": cells},
+        reasons=reasons,
     )
 
 
@@ -42,3 +48,23 @@ def rows_held_back(ledger: AnyLedger) -> list[int]:
         return []
     blank = rows_where(value is None for value in ledger.columns.by_name()["probability"])
     return [row for row in blank if ledger.own_fates.get(row, ledger.fates[row]) == "pending"]
+
+
+def on_open_answers(ledger: AnyLedger, as_of: date | None) -> list[str]:
+    """For whoever shares a scoreboard: which answers to open questions go out, and which do not."""
+    if "closes" not in ledger.schema.roles:
+        return []
+    waiting, closes = ledger.rows("pending"), ledger.filled(ledger.dates.closes, None)
+    held = len(set(waiting).intersection(sealed_rows(ledger, as_of)))
+    shown = sum(closes[row] is None for row in waiting) if ledger.ids.question else 0
+    found = []
+    if held:
+        found.append(
+            f"Sealed until their questions close: {counted(held, 'answer')}. Share it again then."
+        )
+    if shown:
+        found.append(
+            f"With no closing date, answers to open questions are not sealed: {shown:,} can be "
+            "read by anyone."
+        )
+    return found

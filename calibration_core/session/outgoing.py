@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from urllib.parse import parse_qsl
 
 from calibration_core.blocks import Block, Bullets, TableBlock, Text
-from calibration_core.ledger.fates import SEALED
+from calibration_core.grading import to_date
 from calibration_core.markup import Markup
 from calibration_core.publish.shared import Shared
 from calibration_core.render.html import HtmlRenderer
-from calibration_core.tables.table import LEFT_OUT, Table
+from calibration_core.report.sealing import on_open_answers
+from calibration_core.tables.table import Table
 from calibration_core.wording import counted
 
 # A page stalls on a much longer table.
@@ -24,11 +25,7 @@ def in_a_link(sent: Shared) -> Markup:
         "post it can read them too."
     )
     rest = "Download them to see the rest."
-    if held := sent.columns[LEFT_OUT].count(SEALED):
-        text += (
-            f" It holds back {counted(held, 'answer')} to questions that are still open: share it "
-            "again once they close."
-        )
+    text = " ".join([text, *on_open_answers(sent.ledger, to_date(sent.options.get("as_of")))])
     return HtmlRenderer().render([Text(text), *_settings(sent.options), *_rows(columns, rest)])
 
 

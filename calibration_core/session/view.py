@@ -37,6 +37,10 @@ class View:
         self.kind = kinds.named(report.kind)
         self.verdict = self.kind.verdict(report)
         self.blocks = emptied_blocks(report) or self.kind.blocks(report)
+        if report.task.filter.forecaster:
+            from calibration_core.session.places import with_place
+
+            self.blocks = with_place(self.blocks, report)
         self.shown_tables: dict[str, TableBlock] = {}
 
     def html(self, blocks: Sequence[Block], level: int = _LEVEL) -> str:

@@ -42,7 +42,9 @@ def form_row(cells: Sequence[str]) -> FormRow | None:
     if may_be_outcomes and known >= max(2, (len(rest) + 1) / 2):
         return FormRow("outcome", at, is_certain=True)
     dated = sum(any(map(str.isdigit, cell)) and not parse_outcome(cell) for cell in rest)
-    if (dated and not any(map(role_weight, rest))) or not rest:
+    # A closing date in words cannot be read, but has to be known for what it is.
+    is_plainly_closing = label.startswith("closes") and not "".join(cells[at + 1 : at + 2]).strip()
+    if (dated and not any(map(role_weight, rest))) or not rest or is_plainly_closing:
         if _CLOSES.fullmatch(label):
             return FormRow("closes", at)
         if _RESOLVED.fullmatch(label) and 2 * dated >= len(rest):

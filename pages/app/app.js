@@ -26,7 +26,7 @@ import { openShelf, shelf } from "../shelf/shelf.js";
 import { fillBox, takeUpBox, wireBox } from "./box.js";
 import { firstDemo, isLoading, load, openAddress, openLedger, wireOpening } from "./opening.js";
 import { withSteps } from "./people.js";
-import { askAboutReport, showFirstScreen, showGraded } from "./results.js";
+import { afterNextReport, askAboutReport, showFirstScreen, showGraded } from "./results.js";
 import { wireSharing } from "./share.js";
 import { showFailure } from "./status.js";
 
@@ -130,7 +130,10 @@ async function openFirstInput() {
     openAddress();
     // On a phone the report is below the box, and it is what the reader came for.
     if (report.offsetTop > box.offsetTop + box.offsetHeight) {
-      byId("share", HTMLElement).scrollIntoView();
+      const showReport = () => byId("share", HTMLElement).scrollIntoView();
+      showReport();
+      // The panels above it grow once the ledger has been read.
+      afterNextReport(showReport);
     }
   } else if (box.value !== box.defaultValue) {
     takeUpBox({ input: firstDemo });

@@ -11,6 +11,8 @@ from calibration_core import grade, read_ledger
 from calibration_core.publish.outputs import as_file, as_markdown
 from calibration_core.publish.pages import published_files
 from calibration_core.publish.shared import share
+from calibration_core.report.sealing import on_open_answers
+from calibration_core.session import Session
 from calibration_core.stats.two_way import Answer, Pool, forecaster_effects
 
 START = date(2026, 1, 1)
@@ -156,3 +158,26 @@ def test_a_club_of_neighbours_gets_the_least_squares_fit(width, is_a_ring):
     expected = np.linalg.lstsq(design, scores)[0][:people]
     found = np.array(list(forecaster_effects(Pool(questions * 2).questions()).values()))
     assert found - found[0] == pytest.approx(expected - expected[0], abs=1e-9)
+
+
+def test_a_lone_column_of_closing_dates_seals_and_so_is_an_unreadable_answer():
+    rows = [("Kit", "37%"), ("Robin", "60-70"), ("Sam", "83%")]
+    lines = [["2026-01-01", name, "Snow", said, "2027-03-01", ""] for name, said in rows]
+    report = graded([["date", "forecaster", "claim", "probability", "closes", "outcome"], *lines])
+    files = published_files(share(report, ""), "assets", can_recompute=False)
+    del files["report.css"]
+    assert not re.search(r"0\.37|37%|60-70", "".join(files.values()))
+    assert (
+        "Sealed until their questions close: 2 answers" in on_open_answers(report.ledger, None)[0]
+    )
+    unsealed = graded([["date", "forecaster", "claim", "probability", "due", "outcome"], *lines])
+    assert "not sealed: 2" in on_open_answers(unsealed.ledger, None)[0]
+
+
+def test_in_the_page_a_person_s_report_has_their_place_and_their_answers():
+    rows = contest(8, 12)
+    first = graded(rows).forecasters[0].name
+    text = "\n".join(map(",".join, rows))
+    reply = Session().answer({"action": "grade", "text": text, "options": {"forecaster": first}})
+    assert "1st of 8, with +" in reply["report"]
+    assert 'data-table="own-questions"' in reply["report"]

@@ -110,8 +110,17 @@ def test_entries_months_apart_get_a_warning_that_names_the_option():
 
 
 def test_a_closing_date_that_cannot_be_used_is_never_passed_over():
-    unread = form(*RESPONSES[:2], ("Closes", "", "31 Jan", "2026-06-30"), OUTCOME)
-    assert "“31 Jan”" in warnings(grade(read_ledger(unread)))
+    for row in (
+        ("Closes", "", "31 Jan", "2026-06-30"),
+        ("Closes", "", "31 Jan", "1 March"),
+        ("Closes", "", "end of January", ""),
+        ("Closes", "31 Jan", "", ""),
+        ("Resolved", "", "1 Feb", "1 Feb"),
+    ):
+        with pytest.raises(LedgerError, match="cannot be read as a date"):
+            read_ledger(form(*RESPONSES[:2], row, OUTCOME))
+    by_row = "claim,made,closes,probability,outcome\nRain,2026-03-01,31 Jan,0.9,yes"
+    assert "“31 Jan”" in warnings(grade(read_ledger(by_row)))
     untimed = form(("", "Kit", "60", "40"), *RESPONSES[1:2], CLOSES, OUTCOME)
     assert "line 2 have no date" in warnings(grade(read_ledger(untimed)))
     with pytest.raises(LedgerError, match="day first or month first"):
@@ -132,7 +141,7 @@ def test_picks_and_numbers_are_named_and_not_scored(key):
     report = grade(read_ledger(form(*rows, ("Outcome", "", "yes", *key), header=header)))
     assert (report.rows.total, report.rows.scored) == (2, 2)
     said = warnings(report)
-    assert "can be scored: “Will the ferry run?”" in said
+    assert "Scored, as yes-or-no questions: “Will the ferry run?”" in said
     assert "Not scored: “Who wins the cup?”. A pick" in said
     assert "Not scored: “How many days of snow?”. A single number" in said
 
@@ -140,3 +149,25 @@ def test_picks_and_numbers_are_named_and_not_scored(key):
 def test_until_keeps_the_version_that_stood_on_that_day():
     report = grade(read_ledger(form(*RESPONSES, OUTCOME)), until="2026-01-31")
     assert briers(report) == pytest.approx({"Kit": 0.16, "Robin": 0.065})
+
+
+def test_an_untouched_export_is_timed_by_completion_and_takes_a_typed_name():
+    header = ("ID", "Start time", "Completion time", "Email", "Name", "Your name")
+    header += (*(f"{each} (0-100)" for each in QUESTIONS[:2]), "Any comments?")
+    rows = [
+        ("1", "1/15/26 10:00", "1/15/26 10:05", "kit@example.org", "Kit", "Kit", "60", "40", "Fun"),
+        ("2", "1/16/26 10:00", "1/16/26 10:05", "anonymous", "", "Robin", "70", "20", ""),
+        ("3", "1/31/26 23:50", "2/1/26 9:05", "anonymous", "", "Sam", "50", "50", ""),
+    ]
+    report = grade(read_ledger(form(*rows, header=header), closes="2026-01-31"))
+    assert [standing.name for standing in report.forecasters] == ["Kit", "Robin"]
+    assert (report.rows.pending, report.rows.unscorable) == (4, 2)
+
+
+@pytest.mark.parametrize(
+    "update", ["2026-01-05,Kit,Rain,0.9,2026-01-10,", "2026-01-20,Kit,Rain,1,,yes"]
+)
+def test_an_update_with_a_blank_cell_gets_a_warning(update):
+    rows = [f"2026-01-01,{name},Rain,0.6,2026-01-10,yes" for name in ("Kit", "Robin")]
+    text = "\n".join(["date,forecaster,claim,probability,due,outcome", *rows, update])
+    assert "On line 4, a forecast lacks" in warnings(grade(read_ledger(text)))

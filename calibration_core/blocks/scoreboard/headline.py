@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from calibration_core.blocks import VerdictBlock, reference
+from calibration_core.ledger.fates import TOO_LATE
 from calibration_core.report.judged import AnyJudgedReport
 from calibration_core.report.leads import Lead
 from calibration_core.report.places import FEWEST_TO_RANK
@@ -21,6 +22,8 @@ def _who_leads(report: AnyJudgedReport) -> VerdictBlock:
     board, size = report.scoreboard, _size(report)
     leaders = [standing for standing in report.forecasters if standing.rank == 1]
     if board and board.questions and not report.rows.scored:
+        if TOO_LATE in report.ledger.reasons.values():
+            return VerdictBlock("No answer that came in time has resolved yet.", [size])
         return VerdictBlock("Nothing has resolved yet, so nobody is ranked.", [size])
     if board is None or not leaders:
         need = f"A rank needs {FEWEST_TO_RANK} scored forecasts that can be compared."

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from datetime import date
 
-from calibration_core.blocks import Block, Figure, Prompt, Section, TableBlock, Text, charts
+from calibration_core.blocks import Block, Figure, Prompt, TableBlock, charts
 from calibration_core.blocks.charts import Chart, Dots, Margin
-from calibration_core.blocks.scoreboard.standings import points_of
 from calibration_core.report.judged import AnyJudgedReport
 from calibration_core.report.places import Round
 from calibration_core.wording import month_name, ordinal
@@ -38,19 +37,6 @@ def with_one_more(report: AnyJudgedReport, chosen: str) -> list[Block]:
         names.append(chosen)
     description = "Ranks over time. The numbers are in a table."
     return [Figure(_chart(rounds, names, chosen), description, caption), _table(rounds, names)]
-
-
-def place_of(report: AnyJudgedReport, name: str) -> list[Block]:
-    """For one person's own page: where they stand on the scoreboard that `report` has."""
-    standing = next((each for each in report.forecasters if each.name == name), None)
-    board = report.scoreboard
-    if not (standing and standing.rank and board and board.contenders):
-        return []
-    text = (
-        f"{ordinal(standing.rank)} of {len(_ranked(report)):,}, with "
-        f"{points_of(standing).text} points, where 0 is average."
-    )
-    return [Section("place", "On the scoreboard", [Text(text), *with_one_more(report, name)])]
 
 
 def _ranked(report: AnyJudgedReport) -> list[str]:

@@ -23,7 +23,7 @@ def sections(report: AnyJudgedReport) -> list[Section]:
     if surprises := _surprises(resolved):
         blocks.append(Section("surprises", "The biggest surprises", [Bullets(surprises)]))
     if waiting:
-        blocks.append(Section("open", "Still open", _waiting(waiting)))
+        blocks.append(Section("open", "Still to resolve", _waiting(waiting)))
     if resolved:
         blocks.append(Section("results", "Results", [_results(resolved)]))
     return [Section("questions", "Questions", blocks)]
@@ -33,8 +33,8 @@ def _surprises(resolved: Sequence[Question]) -> list[str]:
     upsets = [each for each in resolved if each.upset is not None and each.answers > 1]
     upsets.sort(key=lambda question: question.upset or 0)
     return [
-        f"“{_name(each)}” The answer was {_outcome(each, is_quoted=True)}, which the crowd gave "
-        f"{percent(each.upset)}. Closest: {_best(each)}."
+        f"“{name_of(each)}” The answer was {outcome_of(each, is_quoted=True)}, which the crowd "
+        f"gave {percent(each.upset)}. Closest: {_best(each)}."
         for each in upsets[:_MOST_SURPRISES]
     ]
 
@@ -44,9 +44,10 @@ def _waiting(questions: Sequence[Question]) -> list[Block]:
 
     def row(index: int) -> list[str]:
         question = questions[index]
-        closes = [str(question.closes or "")] if has_dates else []
+        day = "closed" if question.state == "closed" else str(question.closes or "")
+        closes = [day] if has_dates else []
         crowd = "hidden" if question.state == "open" else _crowd(question)
-        return [_name(question), crowd, *closes, f"{question.answers:,}"]
+        return [name_of(question), crowd, *closes, f"{question.answers:,}"]
 
     header = ["Question", "Crowd", *(["Closes"] if has_dates else []), "Answers"]
     caption = _caption(len(questions), "with no outcome yet", "first")
@@ -55,7 +56,7 @@ def _waiting(questions: Sequence[Question]) -> list[Block]:
         TableBlock("open-questions", caption, header, rows, "l".ljust(len(header), "r"))
     ]
     if any(question.state == "open" for question in questions):
-        blocks.append(Text("The crowd’s view is hidden until a question closes.", "aside"))
+        blocks.append(Text("This table hides the crowd’s view until a question closes.", "aside"))
     return blocks
 
 
@@ -65,14 +66,14 @@ def _results(questions: Sequence[Question]) -> TableBlock:
     def row(index: int) -> list[str]:
         question = questions[index]
         day = [str(question.resolved or "")] if has_dates else []
-        cells = [_name(question), _outcome(question), percent(question.crowd), _best(question)]
+        cells = [name_of(question), outcome_of(question), percent(question.crowd), _best(question)]
         return [*cells, f"{question.answers:,}", *day]
 
     header = [
         "Question",
         "Outcome",
         "Crowd",
-        "Closest",
+        "Best",
         "Answers",
         *(["Date"] if has_dates else []),
     ]
@@ -90,11 +91,11 @@ def _caption(count: int, state: str, which: str) -> str:
     return caption
 
 
-def _name(question: Question) -> str:
+def name_of(question: Question) -> str:
     return shortened(question.label, _LONGEST_CLAIM) or "(no claim)"
 
 
-def _outcome(question: Question, *, is_quoted: bool = False) -> str:
+def outcome_of(question: Question, *, is_quoted: bool = False) -> str:
     if isinstance(question.outcome, str):
         return f"“{shortened(question.outcome)}”" if is_quoted else shortened(question.outcome)
     return {True: "yes", False: "no", None: "differs by row"}[question.outcome]

@@ -48,7 +48,7 @@ def table_and_key(report: AnyJudgedReport) -> list[Block]:
     )
     caption = "The standings" if board.same_outcomes else "The standings, by the share right"
     if board.history:
-        caption += f" on {board.history[-1].date}"
+        caption += f", after the result of {board.history[-1].date}"
     rows = list(zip(*columns.values(), strict=True))
     key = [brief.note]
     if "Move" in columns:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import repeat
 
 from calibration_core.cells.dates import SECONDS_A_DAY, Moment
+from calibration_core.cells.headers import CLOSING, header_words
 from calibration_core.cells.text import plain
 from calibration_core.ledger.columns.dates import DatesRead, date_order_question
 from calibration_core.ledger.fates import LIVE, TOO_LATE
@@ -21,6 +22,9 @@ _DAYS_A_MONTH = 31
 
 def with_closing(log: RowLog, dates: DatesRead, chosen: Moment | None) -> DatesRead:
     """Leave out the late answers. `chosen` closes every question that has not closed sooner."""
+    if _is_due_a_closing_date(log, dates):
+        log.cells["closes"] = log.cells["due"]
+        dates = dates._replace(ways={**dates.ways, "closes": dates.ways["due"]})
     if chosen is None and "closes" not in dates.ways:
         return dates
     closing = _closing_of_rows(log, dates, chosen)
@@ -28,6 +32,13 @@ def with_closing(log: RowLog, dates: DatesRead, chosen: Moment | None) -> DatesR
         _leave_out_late(log, dates, closing)
     days = [moment.last_day if moment else None for moment in closing]
     return DatesRead(replace(dates.days, closes=days), dates.ways, closing)
+
+
+def _is_due_a_closing_date(log: RowLog, dates: DatesRead) -> bool:
+    """Among several people's rows, a lone column headed "Closes" is both."""
+    if "closes" in dates.ways or dates.days.due is None or "forecaster" not in log.cells:
+        return False
+    return any(header_words(name) & CLOSING for name in log.reading.columns.get("due", ()))
 
 
 def end_of(deadline: Moment) -> float:

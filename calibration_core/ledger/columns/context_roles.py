@@ -13,7 +13,6 @@ from calibration_core.regexes import regex
 from calibration_core.tables.table import Column
 
 _ID_LIKE = regex(r"\s*+[\w#.:/-]{1,60}\s*")
-_CLOSING = headers.vocabulary("close closes closing")
 _ASKED = headers.QUESTION | {"market", "event", "claim"}
 
 
@@ -77,7 +76,9 @@ def find_dates(roles: Roles) -> None:
     roles.find(
         "due",
         lambda c: is_only(c.words - {"date"}, due_names) and (c.is_empty or holds_dates(c)),
-        lambda c: named(headers.DUE)(c) and (roles.table.closes_when_due or not c.words & _CLOSING),
+        lambda c: (
+            named(headers.DUE)(c) and (roles.table.closes_when_due or not c.words & headers.CLOSING)
+        ),
         # Where even the open rows have one, a "resolution date" is when it is due.
         lambda c: "resolution" in c.words and holds_dates(c) and all(map(str.strip, c.uses)),
     )
@@ -85,8 +86,8 @@ def find_dates(roles: Roles) -> None:
     roles.find(
         "closes",
         lambda c: (
-            is_only(c.words - {"date", "time", "at", "on"}, _CLOSING)
-            and holds_dates(c, numbers=c.words != {"close"})
+            is_only(c.words - {"date", "time", "at", "on"}, headers.CLOSING)
+            and (holds_dates(c, numbers=c.words != {"close"}) or c.words == {"closes"})
         ),
     )
     roles.find("resolved", named(headers.RESOLVED))

@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from calibration_core.cells import headers
 from calibration_core.cells.dates import parse_date
+from calibration_core.cells.outcomes import parse_outcome
 from calibration_core.cells.privacy import has_private_mark
 from calibration_core.errors import LedgerError
 from calibration_core.ledger.columns.context_roles import holds_dates
 from calibration_core.reading.exports.builder import ExportBuilder
 from calibration_core.reading.exports.form_questions import (
     Sort,
+    is_yes_or_no,
     names_of,
     on_other_questions,
     sort_of,
@@ -24,7 +26,7 @@ from calibration_core.tables.layout import HEAD_ROWS, is_probability
 from calibration_core.tables.notes import Note, warning
 from calibration_core.tables.privacy import privacy_columns
 from calibration_core.tables.table import Column, Table, is_missing
-from calibration_core.wording import on_lines
+from calibration_core.wording import on_lines, quoted
 
 _NAMES = headers.FORECASTER | headers.MAYBE_FORECASTER | {"nickname", "team"}
 _LEDGER_COLUMNS = headers.OUTCOME | headers.MAYBE_OUTCOME | headers.PROBABILITY - {"p"}
@@ -35,6 +37,8 @@ _ADDED_ROWS = {
 }
 # In a longer table, the organiser's rows are looked for only near its ends.
 _MOST_SEARCHED = 20_000
+_HAPPENED = headers.OUTCOME | headers.MAYBE_OUTCOME
+_SENT = headers.vocabulary("completion completed submit submitted submission end")
 _BARE_ANSWERS = {"", "0", "1"}
 
 
@@ -44,7 +48,7 @@ def from_table(table: Table) -> Table | None:
     if any(headers.is_only(column.words, _LEDGER_COLUMNS) for column in table.columns):
         return None
     added = _added_rows(table)
-    if not added and sum(column.name.endswith("?") for column in table.columns) < 2:
+    if not added and sum("?" in column.name for column in table.columns) < 2:
         return None
     answers = table.select([row for row in range(len(table.lines)) if row not in added])
     given = {
@@ -61,9 +65,10 @@ def from_table(table: Table) -> Table | None:
     if not _is_a_form(list(added.values()), sorts, outcomes, senders, others):
         return None
     _refuse_repeats(table, added)
+    _refuse_unread_dates(table, added)
     people, assumptions = respondents(
         [
-            Response(line, _cell(senders.names, row), _cell(senders.addresses, row))
+            Response(line, _name_in(row, senders.names, others), _cell(senders.addresses, row))
             for row, line in enumerate(answers.lines)
         ]
     )
@@ -137,12 +142,12 @@ def _is_a_form(
     is_named = bool(senders.addresses or (senders.names and senders.names.words & _NAMES))
     if added:
         return bool(answered) and (is_named or senders.made is not None)
-    # Someone's own ledger, kept through a form, has a column of claims or of outcomes.
+    # Someone's own ledger, kept through a form, asks for one chance, and whether it happened.
     return (
         is_named
         and senders.made is not None
-        and sum(c.name.endswith("?") and not c.uses.keys() <= _BARE_ANSWERS for c in answered) > 1
-        and all(column in senders or column.is_empty for column in others)
+        and sum("?" in c.name and not c.uses.keys() <= _BARE_ANSWERS for c in answered) > 1
+        and not any(column.mostly(is_yes_or_no) for column in others if column.words & _HAPPENED)
     )
 
 
@@ -153,6 +158,18 @@ def _refuse_repeats(table: Table, added: Mapping[int, FormRow]) -> None:
             raise LedgerError(f"This form has {what} on {on_lines(lines)}. Keep one such row.")
 
 
+def _refuse_unread_dates(table: Table, added: Mapping[int, FormRow]) -> None:
+    """Passing over a closing date would let late answers count, and open ones be published."""
+    for row, found in added.items():
+        for cell in table.row(row)[found.label + 1 :] if found.role != "outcome" else ():
+            is_date = parse_date(cell, "dmy") or parse_date(cell, "mdy")
+            if not (is_date or parse_outcome(cell) in ("pending", "void") or is_missing(cell)):
+                raise LedgerError(
+                    f"On line {table.lines[row]}, {quoted(cell)} cannot be read as a date. Write "
+                    "it with its year, as in 2026-01-31 or 2026-01-31 17:00."
+                )
+
+
 def _on_added_rows(table: Table, added: Mapping[int, FormRow]) -> list[Note]:
     notes = [
         Note(f"Line {table.lines[row]} gives {_ADDED_ROWS[found.role]}.")
@@ -160,8 +177,8 @@ def _on_added_rows(table: Table, added: Mapping[int, FormRow]) -> list[Note]:
     ]
     if all(found.role != "outcome" for found in added.values()):
         cause = (
-            "This form has no outcomes yet. Add a row that starts with “Outcome”, and put yes or "
-            "no under each question once it is known."
+            "This form has no outcomes yet. Below its header, add a row that starts with "
+            "“Outcome”, and put yes or no under each question once it is known."
         )
         notes.append(replace(warning(cause), recurs=True))
     return notes
@@ -174,7 +191,14 @@ def _dates(
     if row is None:
         return dict.fromkeys(questions, "")
     beside = [row[column] for column in others if row[column].strip()][1:]
-    return {question: row[question].strip() or "".join(beside[:1]) for question in questions}
+    days = {question: row[question].strip() or "".join(beside[:1]) for question in questions}
+    return {question: "" if parse_outcome(day) else day for question, day in days.items()}
+
+
+def _name_in(row: int, names: Column | None, others: list[Column]) -> str:
+    """A form may record an account's name, and also ask for one, which a guest then fills in."""
+    typed = (column.cells[row] for column in others if column.words in ({"name"}, {"your", "name"}))
+    return next((name for name in (_cell(names, row), *typed) if name.strip()), "")
 
 
 def _cell(column: Column | None, row: int) -> str:
@@ -192,7 +216,8 @@ def _timestamps(columns: list[Column]) -> Column | None:
     """A form heads this column in its owner's language, so a time of day is a sign of it too."""
     named = [c for c in columns if c.words & headers.DATE and holds_dates(c)]
     timed = [c for c in columns if c.mostly(lambda cell: ":" in cell) and holds_dates(c)]
-    return next(iter(named + timed), None)
+    # A response counts from when it was sent, however long before that it was begun.
+    return min(named + timed, key=lambda column: not column.words & _SENT, default=None)
 
 
 def _unordered(

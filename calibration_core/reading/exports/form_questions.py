@@ -13,7 +13,7 @@ from calibration_core.regexes import regex
 from calibration_core.tables.layout import is_probability
 from calibration_core.tables.notes import Note, warning
 from calibration_core.tables.table import Column, is_missing
-from calibration_core.wording import counted, listed, quoted
+from calibration_core.wording import listed, quoted
 
 Sort = Literal["chance", "pick", "number"]
 
@@ -52,9 +52,9 @@ def sort_of(column: Column, outcome: str) -> Sort | None:
         return "number"
     holds_chances = column.mostly(is_probability)
     if is_settled and is_known:
-        return "pick" if not holds_chances and column.mostly(_is_yes_or_no) else "chance"
+        return "pick" if not holds_chances and column.mostly(is_yes_or_no) else "chance"
     # With no known outcome, its cells have to tell. A question's wording may hold any word at all.
-    is_worded = len(column.words) > 2 or column.name.endswith("?")
+    is_worded = len(column.words) > 2 or "?" in column.name
     if is_known or (is_worded and holds_chances) or probability_candidates([column]):
         return "chance"
     return "pick" if is_settled or _ASKS_A_PICK.match(wording) else None
@@ -68,12 +68,12 @@ def on_other_questions(sorts: Mapping[Column, Sort | None]) -> list[Note]:
     }
     if not asked["pick"] and not asked["number"]:
         return []
-    scored = counted(len(asked["chance"]), "question")
-    sentences = [f"Only the {scored} that asked for a probability can be scored:"]
-    sentences.append(f"{names_of(asked['chance'])}.")
-    for sort, how in _HOW_TO_GRADE.items():
-        if asked[sort]:
-            sentences.append(f"Not scored: {names_of(asked[sort])}. {how}")
+    sentences = [
+        f"Not scored: {names_of(asked[sort])}. {how}"
+        for sort, how in _HOW_TO_GRADE.items()
+        if asked[sort]
+    ]
+    sentences.append(f"Scored, as yes-or-no questions: {names_of(asked['chance'])}.")
     # It is advice for the organiser, so it does not travel with a shared copy.
     return [replace(warning(" ".join(sentences)), recurs=True)]
 
@@ -86,5 +86,5 @@ def _is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell.strip()))
 
 
-def _is_yes_or_no(cell: str) -> bool:
+def is_yes_or_no(cell: str) -> bool:
     return parse_outcome(cell) in ("yes", "no")

@@ -74,6 +74,11 @@ def own_writer(view: View) -> Writer:
     source, is_untouched = _source(view)
     writer = writer_for(source) if is_untouched else None
     if writer is None:
+        if source.table.format.endswith("a row for each forecaster"):
+            raise NotInPlaceError(
+                "A form’s outcomes are typed into its row that starts with “Outcome”. The buttons "
+                "work in a copy as CSV, which later responses will not reach."
+            )
         what = "Several files" if "file" in source.ledger.cells else "This format"
         raise NotInPlaceError(f"{what} cannot be edited here, but a copy as CSV can.")
     return writer
