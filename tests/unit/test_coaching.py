@@ -160,3 +160,15 @@ def test_a_bare_ledger_has_seven_parts_none_empty_and_one_line_on_what_is_missin
     ]
     assert [line[3:] for line in lines if line.startswith("## ")] == parts
     assert len([line for line in lines if "domain" in line and "dates" in line]) == 1
+
+
+@pytest.mark.parametrize(("distinct", "unlisted"), [(1000, 0), (1250, 250)])
+def test_a_thousand_restatements_are_listed_and_the_rest_counted(distinct, unlisted):
+    rows = [(step / 10_000, outcome) for step in range(1, distinct + 1) for outcome in (0, 1)]
+    report = cc.grade(cc.read_ledger(csv_of("probability,outcome", [*rows, (0.8, 1)])))
+    found = report.to_dict()
+    assert (found["restated"], found["restatements_unlisted"]) == (2 * distinct, unlisted)
+    assert len(found["restatements"]) == 1000
+    assert found["restatements"][-1] == {"stated": 0.1, "restated": 0.9, "n": 2}
+    said = "the lowest 1,000 probabilities, with 250 more unlisted"
+    assert (said in as_markdown(report, "A title")) == bool(unlisted)

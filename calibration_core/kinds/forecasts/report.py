@@ -61,6 +61,7 @@ class ForecastReport(ScoreSections):
         "buckets",
         "restated",
         "restatements",
+        "restatements_unlisted",
         "period",
         "overdue",
         "resolved_early",

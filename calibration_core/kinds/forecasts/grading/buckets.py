@@ -8,6 +8,8 @@ from calibration_core.sequences import Lazy
 from calibration_core.stats.bins import SMALL_SAMPLE, Bin
 from calibration_core.stats.tally import HALF, ONE, Tally
 
+MOST_RESTATEMENTS = 1000
+
 
 @dataclass(frozen=True)
 class Bucket:
@@ -57,8 +59,9 @@ def below_half(tally: Tally) -> Tally:
 
 
 def restatements(doubted: Tally) -> Sequence[Restatement]:
+    """The lowest probabilities. A model's output has about as many as it has rows."""
     return Lazy(
-        len(doubted.parts),
+        min(len(doubted.parts), MOST_RESTATEMENTS),
         lambda i: Restatement(
             doubted.probabilities[i], (ONE - doubted.parts[i]) / ONE, doubted.counts[i]
         ),

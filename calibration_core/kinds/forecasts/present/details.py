@@ -53,6 +53,8 @@ def calibration(report: ForecastReport) -> list[Block]:
             ),
         )
         caption = f"{counted(report.restated, 'forecast')} below 50%, restated for their other side"
+        if unlisted := report.restatements_unlisted:
+            caption += f": the lowest {len(found):,} probabilities, with {unlisted:,} more unlisted"
         blocks += [
             curves.table(report, "bins", is_folded=False),
             TableBlock(

@@ -110,6 +110,11 @@ class ScoreSections(SliceSections):
     def restatements(self) -> Sequence[Restatement]:
         return restatements(self._doubted)
 
+    @property
+    def restatements_unlisted(self) -> int:
+        """How many more distinct probabilities are below 50%."""
+        return len(self._doubted.parts) - len(self.restatements)
+
     @cached_property
     def sample_claims(self) -> dict[int, list[str]]:
         return highlights.sample_claims(self.ledger)
