@@ -1,11 +1,14 @@
 """Helpers for long columns of values."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import compress, count
-from typing import TypeVar, overload
+from operator import itemgetter
+from typing import Any, Generic, TypeVar, overload
 
 T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
+_GLANCE = 20_000
 
 
 class Lazy(Sequence[T]):
@@ -34,6 +37,58 @@ class Lazy(Sequence[T]):
         if isinstance(index, slice):
             return list(map(self._make, self._positions[index]))
         return self._make(self._positions[index])
+
+
+class Relabelled(Generic[T]):
+    """For each row, the label of its key, such as the month of its day, or else `None`.
+
+    Whoever groups the rows may group them by key, and then look each key up only once.
+    """
+
+    def __init__(self, keys: Sequence[Hashable], label_of: Mapping[Any, T]) -> None:
+        self.keys, self.label_of = keys, label_of
+
+    def __iter__(self) -> Iterator[T | None]:
+        return map(self.label_of.get, self.keys)
+
+
+class Memo(dict[K, T]):
+    """Works out the value for each distinct key once, when it is first looked up.
+
+    >>> list(map(Memo(str.upper).__getitem__, "aba"))
+    ['A', 'B', 'A']
+    """
+
+    def __init__(self, make: Callable[[K], T]) -> None:
+        self._make = make
+
+    def __missing__(self, key: K) -> T:
+        value = self[key] = self._make(key)
+        return value
+
+
+def seldom_repeats(values: Sequence[Hashable]) -> bool:
+    """Whether to work on each row, rather than once on each distinct value."""
+    return variety(values) > 0.5
+
+
+def variety(values: Sequence[Hashable]) -> float:
+    """The share of an evenly spread glance that is distinct. It may choose only how to work.
+
+    >>> variety("abab")
+    0.5
+    """
+    glance = values[:: len(values) // _GLANCE + 1]
+    return len(set(glance)) / max(1, len(glance))
+
+
+def values_at(values: Sequence[T], rows: Sequence[int]) -> tuple[T, ...]:
+    """
+    >>> values_at("abc", [2, 0]), values_at("abc", [1])
+    (('c', 'a'), ('b',))
+    """
+    # An `itemgetter` is the quickest, but gives a tuple only for several rows.
+    return itemgetter(*rows)(values) if len(rows) > 1 else tuple(values[row] for row in rows)
 
 
 def rows_where(flags: Iterable[object]) -> list[int]:

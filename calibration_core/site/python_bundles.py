@@ -49,6 +49,7 @@ _NOT_FOR_BROWSERS = (
     "reading/objects.py",
     "render/notebook.py",
     "render/terminal.py",
+    "stats/with_numpy.py",
     "tables/files.py",
     "tables/python_values.py",
 )

@@ -5,8 +5,11 @@ If the probabilities are true, it ever reaches 20 in at most 1 ledger in 20, how
 """
 
 import math
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from operator import add
 
 from calibration_core.stats.tally import Tally
 
@@ -22,6 +25,19 @@ DOUBT = 0.01
 
 # A probability, and the weights of the hits and of the misses at it.
 Stakes = tuple[float, float, float]
+# A stated log-odds, and the weights of the hits and of all the forecasts at it.
+_Bet = tuple[float, float, float]
+
+_CEILING = math.log(CAP * len(BELIEFS))
+_FLOOR = -math.log(CAP)
+# Past this, `exp` would overflow.
+_MOST_LOG_ODDS = 700
+# With fewer distinct probabilities, the exact gains are as quick to find as their bounds.
+BOUNDED_FROM = 500
+# The width, in log-odds, of the runs that are pooled to find bounds.
+_RUN_WIDTH = 0.125
+# No belief takes a probability above this past the most log-odds.
+_LEAST_POOLED = 1e-100
 
 
 def e_value(tally: Tally) -> float:
@@ -29,7 +45,32 @@ def e_value(tally: Tally) -> float:
     >>> e_value(Tally.of([(0.5, 1, 9)])), e_value(Tally.of([(1, 0, 1)]))
     (1.0, 1000000.0)
     """
-    return mixed(log_gains(stakes_of(tally.sided)))
+    return running_e_values([tally.sided])[0]
+
+
+def running_e_values(tallies: Sequence[Tally]) -> list[float]:
+    """That of the first tally, then that of the first two, and so on.
+
+    That of a large ledger is nearly always the cap or 0, which bounds on the gains show sooner.
+    """
+    found = []
+    least = most = gains = [0.0] * len(BELIEFS)
+    # The tallies that are in the bounds, but not yet in the exact gains.
+    waiting: list[Tally] = []
+    for tally in tallies:
+        waiting.append(tally)
+        if len(waiting) > 1 or _is_worth_bounding(tally):
+            low, high = _bounds_of_gains(tally)
+            least, most = list(map(add, least, low)), list(map(add, most, high))
+            if max(least) > _CEILING or max(most) < _FLOOR:
+                found.append(mixed(least))
+                continue
+        for each in waiting:
+            gains = list(map(add, gains, log_gains(stakes_of(each))))
+        waiting.clear()
+        least = most = gains
+        found.append(mixed(gains))
+    return found
 
 
 def stakes_of(tally: Tally) -> list[Stakes]:
@@ -58,8 +99,9 @@ def log_gains(stakes: Iterable[Stakes]) -> list[float]:
             return [math.inf] * len(BELIEFS)
         else:
             certain.append(hits + misses)
-    stated = _log_likelihood(rows, 1, 0) - math.fsum(certain) * math.log1p(-DOUBT)
-    return [_log_likelihood(rows, slope, shift) - stated for slope, shift in BELIEFS]
+    stated, *believed = _log_likelihoods(rows)
+    stated -= math.fsum(certain) * math.log1p(-DOUBT)
+    return [likelihood - stated for likelihood in believed]
 
 
 def mixed(gains: Sequence[float]) -> float:
@@ -69,11 +111,66 @@ def mixed(gains: Sequence[float]) -> float:
     return float(f"{min(mean, CAP):.6g}") if mean > 1 / CAP else 0.0
 
 
-def _log_likelihood(
-    rows: Sequence[tuple[float, float, float]], slope: float, shift: float
-) -> float:
-    terms = []
-    for log_odds, hits, count in rows:
-        believed = max(-700, min(700, slope * log_odds + shift))
-        terms.append(hits * believed - count * math.log1p(math.exp(believed)))
-    return math.fsum(terms)
+def _log_likelihoods(bets: Sequence[_Bet]) -> list[float]:
+    """That of the stated probabilities, and then that of each belief."""
+    log1p, exp = math.log1p, math.exp
+    furthest = max((abs(log_odds) for log_odds, _, _ in bets), default=0)
+    found = []
+    for slope, shift in ((1.0, 0.0), *BELIEFS):
+        believed = [slope * log_odds + shift for log_odds, _, _ in bets]
+        if slope * furthest + abs(shift) > _MOST_LOG_ODDS:
+            believed = [max(-_MOST_LOG_ODDS, min(_MOST_LOG_ODDS, x)) for x in believed]
+        terms = [
+            hits * x - n * log1p(exp(x)) for x, (_, hits, n) in zip(believed, bets, strict=True)
+        ]
+        found.append(math.fsum(terms))
+    return found
+
+
+def _is_worth_bounding(tally: Tally) -> bool:
+    return len(tally.parts) >= BOUNDED_FROM and not tally.shares
+
+
+def _bounds_of_gains(tally: Tally) -> tuple[list[float], list[float]]:
+    """The least and the most that each of `log_gains` can be."""
+    if not _is_worth_bounding(tally):
+        return (exact := log_gains(stakes_of(tally))), exact
+    start, stop = (
+        bisect_right(tally.probabilities, _LEAST_POOLED),
+        bisect_left(tally.probabilities, 1),
+    )
+    extremes = stakes_of(tally.entries(0, start)) + stakes_of(tally.entries(stop, len(tally.parts)))
+    exact = log_gains(extremes)
+    if start == stop:
+        return exact, exact
+    (stated_least, *least), (stated_most, *most) = map(
+        _log_likelihoods, _worst_and_best_bets(tally.entries(start, stop))
+    )
+    rounding = 0.01 + tally.n * 1e-9
+    return (
+        [gain + low - stated_most - rounding for gain, low in zip(exact, least, strict=True)],
+        [gain + high - stated_least + rounding for gain, high in zip(exact, most, strict=True)],
+    )
+
+
+def _worst_and_best_bets(tally: Tally) -> tuple[list[_Bet], list[_Bet]]:
+    """A few bets whose likelihood is below the tally's, and a few whose likelihood is above it.
+
+    A bet's log-likelihood is a straight line for its hits, plus a concave curve for its count. So
+    moving a run of bets to their mean can only raise it, and out to their ends can only lower it.
+    """
+    p, counts, hits = tally.vectors
+    log_odds = (p / (1 - p)).log()
+    places, edges = log_odds.values, [0]
+    while edges[-1] < len(places):
+        edges.append(bisect_right(places, places[edges[-1]] + _RUN_WIDTH, edges[-1]))
+    of_hits = [((hits * log_odds).total() / max(1, tally.happened), tally.happened, 0.0)]
+    worst: list[_Bet] = [*of_hits]
+    best: list[_Bet] = [*of_hits]
+    sizes, totals = counts.rough_totals(edges), (counts * log_odds).rough_totals(edges)
+    for (start, stop), n, total in zip(pairwise(edges), sizes, totals, strict=True):
+        low, mean, high = places[start], total / n, places[stop - 1]
+        at_high = n * min(1, max(0, (mean - low) / (high - low))) if high > low else 0
+        worst += [(low, 0, n - at_high), (high, 0, at_high)]
+        best.append((mean, 0, n))
+    return worst, best

@@ -1,12 +1,12 @@
 """How many claims would happen by chance, if every stated probability were true."""
 
 import math
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from functools import lru_cache, reduce
 from itertools import groupby, starmap
 from struct import iter_unpack
 
-from calibration_core.stats.tally import ONE, Tally
+from calibration_core.stats.tally import HALF, ONE, Tally
 
 # 1,000 forecasts cannot pass either limit, so they are always tested exactly.
 EXACT_UP_TO_VARIANCE = 250
@@ -42,11 +42,7 @@ class HitDistribution:
             return
         self._mean = float(tally.expected)
         self._spread = math.sqrt(tally.variance)
-        third_moment = math.fsum(
-            count * p * (1 - p) * (1 - 2 * p)
-            for p, count in zip(tally.probabilities, tally.counts, strict=True)
-        )
-        self._skew = third_moment / float(tally.variance) / self._spread
+        self._skew = tally.third_moment / float(tally.variance) / self._spread
 
     def at_most(self, hits: int) -> float:
         if self._masses is None:
@@ -90,21 +86,23 @@ def _skewed_normal_tail(z: float, skew: float) -> float:
 
 def _groups(tally: Tally) -> list[tuple[int, int]]:
     """(parts, count) to convolve. Very many near-equal probabilities are pooled at their mean."""
-    entries = list(zip(tally.parts, tally.counts, strict=True))
-    if len(entries) <= EXACT_UP_TO_DISTINCT:
-        return entries
-
-    def neighbourhood(entry: tuple[int, int]) -> tuple[bool, int, int]:
-        rarer = min(entry[0], ONE - entry[0])
-        dropped_bits = max(0, rarer.bit_length() - 5)
-        return rarer == entry[0], dropped_bits, rarer >> dropped_bits
-
-    pooled = []
-    for _, run in groupby(entries, neighbourhood):
-        members = list(run)
-        total = sum(count for _, count in members)
-        pooled.append((sum(part * count for part, count in members) // total, total))
+    parts = tally.parts
+    if len(parts) <= EXACT_UP_TO_DISTINCT:
+        return list(zip(parts, tally.counts, strict=True))
+    pooled, start = [], 0
+    while start < len(parts):
+        stop = bisect_right(parts, _last_of_neighbourhood(parts[start]), start)
+        pool = tally.entries(start, stop)
+        pooled.append((int(pool.mean_probability * ONE), pool.n))
+        start = stop
     return pooled
+
+
+def _last_of_neighbourhood(part: int) -> int:
+    """Neighbours are on one side of 50%, and their rarer results' chances share five bits."""
+    rarer = min(part, ONE - part)
+    dropped = (1 << max(0, rarer.bit_length() - 5)) - 1
+    return min(rarer | dropped, HALF) if part <= HALF else ONE - (rarer & ~dropped)
 
 
 def _convolve_binomials(groups: list[tuple[int, int]]) -> tuple[int, list[float]]:

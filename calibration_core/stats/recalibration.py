@@ -66,9 +66,8 @@ def _cells_of(tally: Tally) -> list[_Cell]:
     while start < len(probabilities):
         stated = round(probabilities[start], 3)
         stop = bisect_right(probabilities, stated, start, key=lambda p: round(p, 3))
-        cells.append(
-            (_log_odds(stated), sum(tally.counts[start:stop]), sum(tally.hits[start:stop]))
-        )
+        pool = tally.entries(start, stop)
+        cells.append((_log_odds(stated), pool.n, pool.happened))
         start = stop
     return cells
 

@@ -1,17 +1,22 @@
 """Scores of a whole tally. Each is `None` where it is undefined."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
-from itertools import repeat
-from operator import add, mul, sub, truediv
+from functools import cache, partial
+from itertools import chain, compress
+from operator import mul, neg, sub
 from typing import NamedTuple
 
-from calibration_core.stats.tally import HALF, Tally
+from calibration_core.stats.tally import Tally
+from calibration_core.stats.vectors import Vector
 from calibration_core.stats.wilson import Z_95
 
 COIN_FLIP_BRIER = Fraction(1, 4)
 IMAGINED_FORECASTS = 2
+Interval = tuple[float, float]
+# From a thinning, the errors of a tally's hits and those of its misses.
+_ErrorsOf = Callable[[float], tuple["_Errors", "_Errors"]]
 
 
 def brier(tally: Tally) -> Fraction | None:
@@ -39,7 +44,13 @@ def skill(tally: Tally) -> Fraction | None:
     return 1 - tally.squared_error / tally.n / uncertainty(tally)
 
 
-def skill_interval(tally: Tally) -> tuple[float, float] | None:
+def brier_and_skill_intervals(tally: Tally) -> tuple[Interval | None, Interval | None]:
+    """Both at once, since they mostly need the same sums."""
+    errors_of = cache(partial(_padded_errors, tally))
+    return _brier_interval(tally, errors_of), _skill_interval(tally, errors_of)
+
+
+def skill_interval(tally: Tally) -> Interval | None:
     """A 95% interval for `skill`, by the delta method for a ratio of two means.
 
     Left alone, that method gives a few lucky 99% calls an interval of almost no width. So, as
@@ -47,6 +58,10 @@ def skill_interval(tally: Tally) -> tuple[float, float] | None:
     state the same probabilities as the real ones, and half of them happen. The spread is known only
     as well as the rarer outcome allows, so its count sets the degrees of freedom.
     """
+    return _skill_interval(tally, partial(_padded_errors, tally))
+
+
+def _skill_interval(tally: Tally, errors_of: _ErrorsOf) -> Interval | None:
     estimate = skill(tally)
     if estimate is None:
         return None
@@ -54,7 +69,7 @@ def skill_interval(tally: Tally) -> tuple[float, float] | None:
     thinning = tally.design_effect_of(
         lambda p, y: (y - p) * (y - p) - share * (y - rate) * (y - rate)
     )
-    hit, missed = _padded_errors(tally, thinning)
+    hit, missed = errors_of(thinning)
     n = tally.n / thinning + IMAGINED_FORECASTS
     base = hit.weight / n
     reference = base * (1 - base)
@@ -71,13 +86,17 @@ def _t_quantile(freedom: float) -> float:
     return Z_95 + Z_95 * (Z_95 * Z_95 + 1) / (4 * freedom)
 
 
-def brier_interval(tally: Tally) -> tuple[float, float] | None:
+def brier_interval(tally: Tally) -> Interval | None:
     """A 95% interval for `brier`: a mean and its standard error, padded as for `skill_interval`."""
+    return _brier_interval(tally, partial(_padded_errors, tally))
+
+
+def _brier_interval(tally: Tally, errors_of: _ErrorsOf) -> Interval | None:
     if not tally.n:
         return None
     estimate = float(tally.squared_error / tally.n)
     thinning = tally.design_effect_of(lambda p, y: (y - p) * (y - p) - estimate)
-    hit, missed = _padded_errors(tally, thinning)
+    hit, missed = errors_of(thinning)
     n = tally.n / thinning + IMAGINED_FORECASTS
     mean = (hit.total + missed.total) / n
     spread = hit.spread(mean) + missed.spread(mean)
@@ -101,24 +120,16 @@ def _padded_errors(tally: Tally, thinning: float) -> tuple[_Errors, _Errors]:
 
     Each real forecast weighs one part in `thinning`.
     """
-    padding = IMAGINED_FORECASTS / (2 * tally.n)
+    p, counts, hits = tally.vectors
+    padding = counts * (IMAGINED_FORECASTS / (2 * tally.n))
 
-    def errors_of(counts: Iterable[int], distances: Sequence[float]) -> _Errors:
-        weights = list(
-            map(
-                add, map(truediv, counts, repeat(thinning)), map(mul, tally.counts, repeat(padding))
-            )
-        )
-        errors = list(map(mul, distances, distances))
-        weighted = list(map(mul, weights, errors))
-        return _Errors(
-            math.fsum(weights), math.fsum(weighted), math.fsum(map(mul, weighted, errors))
-        )
+    def errors_of(real: Vector, distances: Vector) -> _Errors:
+        weights = (real if thinning == 1 else real / thinning) + padding
+        errors = distances * distances
+        weighted = weights * errors
+        return _Errors(weights.total(), weighted.total(), (weighted * errors).total())
 
-    return (
-        errors_of(tally.hits, [1 - p for p in tally.probabilities]),
-        errors_of(map(sub, tally.counts, tally.hits), tally.probabilities),
-    )
+    return errors_of(hits, 1 - p), errors_of(counts - hits, p)
 
 
 def accuracy(tally: Tally) -> Fraction | None:
@@ -127,10 +138,8 @@ def accuracy(tally: Tally) -> Fraction | None:
     >>> accuracy(Tally.of([(0.9, 1, 1), (0.2, 0, 1), (0.3, 1, 1), (0.5, 1, 9)]))
     Fraction(2, 3)
     """
-    sided = tally.sided
-    columns = zip(sided.parts, sided.counts, sided.hits, strict=True)
-    right = sum(hits if part > HALF else count - hits for part, count, hits in columns)
-    return Fraction(right, sided.n) if sided.n else None
+    calls = tally.sided.folded
+    return calls.observed_rate if calls.n else None
 
 
 def certain_misses(tally: Tally) -> int:
@@ -152,10 +161,11 @@ def log_loss(tally: Tally) -> float | None:
     """
     if not tally.n or certain_misses(tally):
         return None
-    columns = list(zip(tally.probabilities, tally.counts, tally.hits, strict=True))
-    terms = [hits * math.log(p) for p, _, hits in columns if hits]
-    terms += [(count - hits) * math.log1p(-p) for p, count, hits in columns if count > hits]
-    return abs(round(math.fsum(terms) / tally.n, 10))
+    p, hits = tally.probabilities, tally.hits
+    misses = list(map(sub, tally.counts, hits))
+    of_hits = map(mul, filter(None, hits), map(math.log, compress(p, hits)))
+    of_misses = map(mul, filter(None, misses), map(math.log1p, map(neg, compress(p, misses))))
+    return abs(round(math.fsum(chain(of_hits, of_misses)) / tally.n, 10))
 
 
 def auc(tally: Tally) -> Fraction | None:

@@ -7,14 +7,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise, repeat
-from operator import itemgetter, mul, truediv
-from typing import TypeVar
+from itertools import accumulate, chain, compress, islice, pairwise, repeat
+from operator import itemgetter, mul, ne, sub, truediv
+from typing import NamedTuple, TypeVar
+
+from calibration_core.sequences import values_at
+from calibration_core.stats.vectors import Vector
 
 # Probabilities are compared and summed as whole parts of ONE. A double holds 15 decimal places
 # exactly enough to recover them, so 0.7 is exactly 7/10 and 0.07 folds to exactly 0.93.
 ONE = 10**15
 HALF = ONE // 2
+# A tally with this many entries adds up the sums of its tenths, which a report needs anyway.
+_SUMMED_BY_TENTHS = 2000
 _Key = TypeVar("_Key", int, float)
 # Of the forecasts at one probability, those on one event: its number, their count and their hits.
 Share = tuple[int, int, int]
@@ -35,6 +40,14 @@ def band_of(probability: float, bands: int = 10) -> int:
     return min(to_parts(probability) * bands // ONE, bands - 1)
 
 
+class PartSums(NamedTuple):
+    """Over all forecasts, the sums of their parts, of those squared, and of those that hit."""
+
+    stated: int
+    squared: int
+    of_hits: int
+
+
 @dataclass(frozen=True)
 class Tally:
     """Parallel columns with one entry per distinct probability, in ascending order.
@@ -42,27 +55,44 @@ class Tally:
     `shares` is there only where forecasts share events. Those that it leaves out stand alone.
     """
 
-    probabilities: tuple[float, ...]
-    parts: tuple[int, ...]
-    counts: tuple[int, ...]
-    hits: tuple[int, ...]
+    probabilities: Sequence[float]
+    parts: Sequence[int]
+    counts: Sequence[int]
+    hits: Sequence[int]
     shares: tuple[tuple[Share, ...], ...] | None = None
 
     @classmethod
     def of(cls, forecasts: Iterable[tuple[float, int, int]]) -> "Tally":
         """Tally `(probability, outcome, count)` triples given in any order."""
-        entries = ((p, count, count if outcome else 0) for p, outcome, count in forecasts if count)
-        probabilities, counts, hits = _pooled(entries)
-        return cls(
-            probabilities, tuple(map(round, map(mul, probabilities, repeat(ONE)))), counts, hits
-        )
+        entries = [(p, count, count if outcome else 0) for p, outcome, count in forecasts if count]
+        if not entries:
+            return Tally((), (), (), ())
+        entries.sort(key=itemgetter(0))
+        return Tally.in_order(*zip(*entries, strict=True))
+
+    @staticmethod
+    def in_order(
+        probabilities: Sequence[float], counts: Sequence[int], hits: Sequence[int]
+    ) -> "Tally":
+        """Tally columns whose probabilities never fall, but may repeat. No count is 0."""
+        probabilities, counts, hits = _pooled(probabilities, counts, hits)
+        parts = tuple(map(round, map(mul, probabilities, repeat(ONE))))
+        return Tally(probabilities, parts, counts, hits)
 
     @classmethod
     def merged(cls, tallies: Iterable["Tally"]) -> "Tally":
         parts = list(tallies)
         if any(tally.shares for tally in parts):
             return cls.on_events([each for tally in parts for each in tally.forecasts()])
-        return cls.of(triple for tally in parts for triple in tally.triples())
+        kinds: set[type[Tally]] = {type(tally) for tally in parts}
+        return (kinds.pop() if len(kinds) == 1 else Tally)._merged_alone(parts)
+
+    @classmethod
+    def _merged_alone(cls, tallies: Sequence["Tally"]) -> "Tally":
+        probabilities = list(chain.from_iterable(tally.probabilities for tally in tallies))
+        counts = list(chain.from_iterable(tally.counts for tally in tallies))
+        hits = list(chain.from_iterable(tally.hits for tally in tallies))
+        return Tally.in_order(*_sorted(probabilities, counts, hits))
 
     @classmethod
     def on_events(cls, forecasts: Sequence[Alike]) -> "Tally":
@@ -102,40 +132,57 @@ class Tally:
     def happened(self) -> int:
         return sum(self.hits)
 
-    @cached_property
-    def _total_parts(self) -> int:
-        return sum(map(mul, self.parts, self.counts))
+    @property
+    def vectors(self) -> tuple[Vector, Vector, Vector]:
+        """The probabilities, the counts and the hits."""
+        return Vector(self.probabilities), Vector(self.counts), Vector(self.hits)
 
     @cached_property
-    def _squared_parts(self) -> int:
-        return sum(map(mul, map(mul, self.parts, self.parts), self.counts))
+    def _sums(self) -> PartSums:
+        p = self.probabilities
+        if len(p) < _SUMMED_BY_TENTHS or band_of(p[0]) == band_of(p[-1]):
+            return self._summed_parts()
+        of_tenths = (tenth._sums for tenth in self._tenths.values())
+        return PartSums(*map(sum, zip(*of_tenths, strict=True)))
+
+    def _summed_parts(self) -> PartSums:
+        if self.n == len(self.parts):
+            weighted, of_hits = self.parts, sum(compress(self.parts, self.hits))
+        else:
+            weighted = list(map(mul, self.parts, self.counts))
+            of_hits = sum(map(mul, self.parts, self.hits))
+        return PartSums(sum(weighted), sum(map(mul, weighted, self.parts)), of_hits)
 
     @cached_property
     def expected(self) -> Fraction:
         """How many would happen, on average, if every probability were true."""
-        return Fraction(self._total_parts, ONE)
+        return Fraction(self._sums.stated, ONE)
 
     @cached_property
     def surplus(self) -> Fraction:
         """How many more happened than were expected to."""
-        return Fraction(self.happened * ONE - self._total_parts, ONE)
+        return Fraction(self.happened * ONE - self._sums.stated, ONE)
 
     @cached_property
     def variance(self) -> Fraction:
         """The variance of the number that happen, if every probability were true."""
-        return Fraction(self._total_parts * ONE - self._squared_parts, ONE * ONE)
+        return Fraction(self._sums.stated * ONE - self._sums.squared, ONE * ONE)
 
     @cached_property
     def squared_error(self) -> Fraction:
         """The sum of (p - y)² over all forecasts."""
-        hit_parts = sum(map(mul, self.parts, self.hits))
-        return Fraction(
-            self._squared_parts + (self.happened * ONE - 2 * hit_parts) * ONE, ONE * ONE
-        )
+        _, squared, of_hits = self._sums
+        return Fraction(squared + (self.happened * ONE - 2 * of_hits) * ONE, ONE * ONE)
+
+    @cached_property
+    def third_moment(self) -> float:
+        """That of the number that happen, if every probability were true."""
+        p, counts, _ = self.vectors
+        return (counts * p * (1 - p) * (1 - 2 * p)).total()
 
     @cached_property
     def mean_probability(self) -> Fraction:
-        return Fraction(self._total_parts, self.n * ONE)
+        return Fraction(self._sums.stated, self.n * ONE)
 
     @cached_property
     def observed_rate(self) -> Fraction:
@@ -188,10 +235,17 @@ class Tally:
     def entries(self, start: int, stop: int) -> "Tally":
         span = slice(start, stop)
         columns = self.probabilities[span], self.parts[span], self.counts[span], self.hits[span]
-        return Tally(*columns, self.shares and self.shares[span])
+        return type(self)(*columns, self.shares and self.shares[span])
 
     def bands(self, bands: int = 10) -> dict[int, "Tally"]:
         """The non-empty bands of equal width, by index."""
+        return dict(self._tenths) if bands == 10 else self._split(bands)
+
+    @cached_property
+    def _tenths(self) -> dict[int, "Tally"]:
+        return self._split(10)
+
+    def _split(self, bands: int) -> dict[int, "Tally"]:
         edges = [bisect_left(self.parts, -(-index * ONE // bands)) for index in range(bands)]
         spans = enumerate(pairwise([*edges, len(self.parts)]))
         return {index: self.entries(start, stop) for index, (start, stop) in spans if start < stop}
@@ -200,13 +254,14 @@ class Tally:
     def sided(self) -> "Tally":
         """All but the 50% calls, whose hit rate depends only on how each claim was worded."""
         start, stop = bisect_left(self.parts, HALF), bisect_right(self.parts, HALF)
-        if start == stop:
-            return self
+        return self if start == stop else self._without(start, stop)
+
+    def _without(self, start: int, stop: int) -> "Tally":
         return Tally(
-            self.probabilities[:start] + self.probabilities[stop:],
-            self.parts[:start] + self.parts[stop:],
-            self.counts[:start] + self.counts[stop:],
-            self.hits[:start] + self.hits[stop:],
+            (*self.probabilities[:start], *self.probabilities[stop:]),
+            (*self.parts[:start], *self.parts[stop:]),
+            (*self.counts[:start], *self.counts[stop:]),
+            (*self.hits[:start], *self.hits[stop:]),
             self.shares and self.shares[:start] + self.shares[stop:],
         )
 
@@ -215,10 +270,13 @@ class Tally:
         """Every forecast restated for its favoured side: 30% that X becomes 70% that not X."""
         if self.shares:
             return Tally.on_events(list(map(_for_the_favoured_side, self.forecasts())))
-        parts, counts, hits = _pooled(
-            (part, count, hits) if part >= HALF else (ONE - part, count, count - hits)
-            for part, count, hits in zip(self.parts, self.counts, self.hits, strict=True)
-        )
+        return self._folded_alone()
+
+    def _folded_alone(self) -> "Tally":
+        half = bisect_left(self.parts, HALF)
+        restated = [*map(sub, repeat(ONE), self.parts[:half]), *self.parts[half:]]
+        right = [*map(sub, self.counts[:half], self.hits[:half]), *self.hits[half:]]
+        parts, counts, hits = _pooled(*_sorted(restated, self.counts, right))
         return Tally(tuple(map(truediv, parts, repeat(ONE))), parts, counts, hits)
 
 
@@ -230,21 +288,23 @@ def _for_the_favoured_side(forecasts: Alike) -> Alike:
     return (ONE - parts) / ONE, 1 - outcome, count, event
 
 
+def _sorted(
+    keys: Sequence[_Key], counts: Sequence[int], hits: Sequence[int]
+) -> tuple[Sequence[_Key], Sequence[int], Sequence[int]]:
+    order = sorted(range(len(keys)), key=keys.__getitem__)
+    return values_at(keys, order), values_at(counts, order), values_at(hits, order)
+
+
 def _pooled(
-    entries: Iterable[tuple[_Key, int, int]],
-) -> tuple[tuple[_Key, ...], tuple[int, ...], tuple[int, ...]]:
-    """Columns of (key, count, hits), summed by key. Entries that are in order need no sorting."""
-    keys: list[_Key] = []
-    counts: list[int] = []
-    hits: list[int] = []
-    previous = None
-    for key, count, happened in sorted(entries, key=itemgetter(0)):
-        if key == previous:
-            counts[-1] += count
-            hits[-1] += happened
-        else:
-            previous = key
-            keys.append(key)
-            counts.append(count)
-            hits.append(happened)
-    return tuple(keys), tuple(counts), tuple(hits)
+    keys: Sequence[_Key], counts: Sequence[int], hits: Sequence[int]
+) -> tuple[Sequence[_Key], Sequence[int], Sequence[int]]:
+    """The columns summed by key. The keys are in order."""
+    changes: list[bool] = list(map(ne, keys, islice(keys, 1, None)))
+    if all(changes):
+        return tuple(keys), tuple(counts), tuple(hits)
+
+    def summed(values: Sequence[int]) -> tuple[int, ...]:
+        so_far: list[int] = list(compress(accumulate(values), [*changes, True]))
+        return tuple(map(sub, so_far, [0, *so_far]))
+
+    return tuple(compress(keys, [True, *changes])), summed(counts), summed(hits)

@@ -1,6 +1,7 @@
 """Mechanical rules that follow from findings, each with the Brier score it would have given."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
@@ -9,6 +10,7 @@ from calibration_core.kinds.forecasts.grading.patterns import Found
 from calibration_core.stats.isotonic import interpolate
 from calibration_core.stats.recalibration import Recalibration, fit_recalibration
 from calibration_core.stats.tally import Tally
+from calibration_core.stats.vectors import Vector
 from calibration_core.stats.verdict import Check
 from calibration_core.stats.wilson import wilson_interval
 from calibration_core.wording import percent, points
@@ -144,9 +146,11 @@ def _rule_for(check: str, tally: Tally, band: tuple[float, float] | None) -> _Ru
 
 
 def _cap_rule(folded: Tally) -> _Rule:
-    savings = {cap: _saving(folded, _held_between(0, cap)) for cap in _CAPS}
+    savings = {
+        cap: _saving(_above(cap, folded), _replaced_by(cap)) for cap in _promising_caps(folded)
+    }
     cap = max(savings, key=savings.__getitem__)
-    above = Tally.of(triple for triple in folded.triples() if triple[0] > cap)
+    above = _above(cap, folded)
     if not above.n:
         return _Rule("", "", 0.0)
     text = (
@@ -159,12 +163,29 @@ def _cap_rule(folded: Tally) -> _Rule:
     return _Rule(text, reason, savings[cap])
 
 
+def _promising_caps(folded: Tally) -> list[float]:
+    """Those that save the most, to within rounding. One pass over the forecasts finds them."""
+    savings, rest = {}, folded
+    n, hits, error = 0, 0, 0.0
+    for cap in _CAPS:
+        more = _above(cap, rest)
+        rest = rest.entries(0, len(rest.parts) - len(more.parts))
+        n, hits, error = n + more.n, hits + more.happened, error + float(more.squared_error)
+        savings[cap] = error - hits * (1 - cap) * (1 - cap) - (n - hits) * cap * cap
+    nearly_the_most = max(savings.values()) - folded.n * 1e-12
+    return [cap for cap in _CAPS if savings[cap] >= nearly_the_most]
+
+
+def _above(cap: float, tally: Tally) -> Tally:
+    return tally.entries(bisect_right(tally.probabilities, cap), len(tally.parts))
+
+
 def _step_rule(folded: Tally) -> _Rule:
     step = _whole_points(folded)
     direction = (
         "further from 50%, stopping at 1% and 99%" if step > 0 else "towards 50%, not past it"
     )
-    saving = _saving(folded, lambda p: min(max(p + step, 0.5), max(p, 0.99)))
+    saving = _saving(folded, lambda p: (p + step).at_least(0.5).at_most(p.at_least(0.99)))
     reason = f"In these, {_record(folded, 'the favoured side happened')}"
     return _Rule(f"move each probability {points(step)} {direction}", reason, saving)
 
@@ -172,7 +193,9 @@ def _step_rule(folded: Tally) -> _Rule:
 def _shift_rule(stated: Tally) -> _Rule:
     step = _whole_points(stated)
     verb, limit = ("raise", "99%") if step > 0 else ("lower", "1%")
-    saving = _saving(stated, lambda p: min(max(p + step, min(p, 0.01)), max(p, 0.99)))
+    saving = _saving(
+        stated, lambda p: (p + step).at_least(p.at_most(0.01)).at_most(p.at_least(0.99))
+    )
     text = f"{verb} each probability other than 50% by {points(step)}, stopping at {limit}"
     return _Rule(text, f"In these, {_record(stated, 'the claim happened')}", saving)
 
@@ -187,13 +210,11 @@ def _band_rule(band: Tally, edges: tuple[float, float], *, is_folded: bool) -> _
     when = f"you feel {span} sure of either side" if is_folded else f"you would say {span}"
     what = "the favoured side happened" if is_folded else "the claim happened"
     reason = f"In that band, {_record(band, what)}"
-    return _Rule(
-        f"when {when}, say {percent(rate)}", reason, _saving(band, _held_between(rate, rate))
-    )
+    return _Rule(f"when {when}, say {percent(rate)}", reason, _saving(band, _replaced_by(rate)))
 
 
-def _held_between(low: float, high: float) -> Callable[[float], float]:
-    return lambda probability: min(max(probability, low), high)
+def _replaced_by(probability: float) -> Callable[[Vector], float]:
+    return lambda _: probability
 
 
 def _whole_points(tally: Tally) -> float:
@@ -207,12 +228,8 @@ def _record(tally: Tally, what: str) -> str:
     )
 
 
-def _saving(tally: Tally, adjust: Callable[[float], float]) -> float:
+def _saving(tally: Tally, adjust: Callable[[Vector], Vector | float]) -> float:
     """How much less the total squared error would have been with each probability adjusted."""
-    adjusted = map(adjust, tally.probabilities)
-    return math.fsum(
-        (p - q) * (count * (p + q) - 2 * hits)
-        for p, q, count, hits in zip(
-            tally.probabilities, adjusted, tally.counts, tally.hits, strict=True
-        )
-    )
+    p, counts, hits = tally.vectors
+    q = adjust(p)
+    return ((p - q) * (counts * (p + q) - 2 * hits)).total()

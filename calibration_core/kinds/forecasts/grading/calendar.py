@@ -7,6 +7,7 @@ from datetime import date
 
 from calibration_core.kinds.forecasts.columns import ForecastColumns
 from calibration_core.ledger.model import Ledger
+from calibration_core.sequences import Relabelled
 
 HORIZONS = {
     "Up to a week": 7,
@@ -45,7 +46,7 @@ class Periods:
         }
 
     def labels(self) -> Iterable[int | None]:
-        return map(self._index_of.get, self._days)
+        return Relabelled(self._days, self._index_of)
 
     def name(self, index: int) -> str:
         year, month = divmod(index * self._length, 12)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
-from operator import add
 
 from calibration_core.ledger.model import AnyLedger
+from calibration_core.sequences import Relabelled
 from calibration_core.stats import betting
 from calibration_core.stats.tally import Tally
 
@@ -48,14 +48,13 @@ def stage_labels(
         return None
     ends = order[::-1][:: -(-len(order) // MOST_STAGES)][::-1]
     end_of: dict[int | None, int] = {d: ends[bisect_left(ends, on)] for d, on in settled_on.items()}
-    return map(end_of.get, days)
+    return Relabelled(days, end_of)
 
 
 def stages(by_last_day: Mapping[int, Tally]) -> tuple[Stage, ...]:
     found, n, error = [], 0, Fraction()
-    gains = [0.0] * len(betting.BELIEFS)
-    for day, tally in by_last_day.items():
+    e_values = betting.running_e_values([tally.sided for tally in by_last_day.values()])
+    for (day, tally), e_value in zip(by_last_day.items(), e_values, strict=True):
         n, error = n + tally.n, error + tally.squared_error
-        gains = list(map(add, gains, betting.log_gains(betting.stakes_of(tally.sided))))
-        found.append(Stage(date.fromordinal(day), n, float(error / n), betting.mixed(gains)))
+        found.append(Stage(date.fromordinal(day), n, float(error / n), e_value))
     return tuple(found)

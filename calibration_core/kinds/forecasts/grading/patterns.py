@@ -181,7 +181,7 @@ def _views(tallies: list[Tally]) -> dict[str, list[Residuals]]:
     """The verdict's two ways of looking: folded, and as stated where that is any different."""
     sided = [tally.sided for tally in tallies]
     views = {"confidence": [Residuals.of(tally.folded) for tally in sided]}
-    ends = [part for tally in sided for part in tally.parts[:1] + tally.parts[-1:]]
+    ends = [part for tally in sided if tally.n for part in (tally.parts[0], tally.parts[-1])]
     if ends and min(ends) < HALF < max(ends):
         views["lean"] = list(map(Residuals.of, sided))
     return views

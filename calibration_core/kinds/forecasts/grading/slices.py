@@ -1,21 +1,77 @@
-"""One pass over the scored rows, from which any slice's tally follows."""
+"""The tally of a ledger's scored rows, and of any slice of them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import compress
 from operator import itemgetter
-from typing import Any
+from typing import Any, TypeVar
 
 from calibration_core.kinds.forecasts.columns import ForecastColumns
 from calibration_core.ledger.model import Ledger
+from calibration_core.sequences import Relabelled
+from calibration_core.stats.talliers import Labels, tallier_of
 from calibration_core.stats.tally import Tally
+
+T = TypeVar("T")
 
 
 class Slices:
-    """Counts of scored rows by probability, outcome, event and each of the given labels.
+    """Tallies of the scored rows, whole and by each of the given labels.
 
     `events` is for a ledger whose rows share some.
     """
+
+    def __init__(
+        self,
+        ledger: Ledger[ForecastColumns],
+        labels: Mapping[str, Iterable[Hashable]],
+        events: Sequence[int | None] | None,
+    ) -> None:
+        self._names = set(labels)
+        self._rows = (
+            _SingleRows(ledger, labels)
+            if events is None and ledger.context.count is None
+            else _CountedRows(ledger, labels, events)
+        )
+
+    def whole(self) -> Tally:
+        return self._rows.whole()
+
+    def by(self, name: str) -> dict[Any, Tally]:
+        """A tally for each label, in order. Rows labelled `None` are in none of them."""
+        tallies = self._rows.by(name) if name in self._names else {}
+        return {label: tallies[label] for label in sorted(tallies)}
+
+
+class _SingleRows:
+    """Each row is one forecast, with its own luck."""
+
+    def __init__(
+        self, ledger: Ledger[ForecastColumns], labels: Mapping[str, Iterable[Hashable]]
+    ) -> None:
+        self._tallier = tallier_of(
+            _listed(ledger.scored_values(ledger.columns.probability)),
+            _listed(ledger.scored_values(ledger.columns.outcome)),
+        )
+        self._labels: dict[str, Labels] = {}
+        for name, each_row in labels.items():
+            if isinstance(each_row, Relabelled):
+                self._labels[name] = Labels(
+                    _listed(ledger.scored(each_row.keys)), each_row.label_of
+                )
+            else:
+                keys = _listed(ledger.scored(each_row))
+                self._labels[name] = Labels(keys, {key: key for key in set(keys) - {None}})
+
+    def whole(self) -> Tally:
+        return self._tallier.whole()
+
+    def by(self, name: str) -> Mapping[Any, Tally]:
+        return self._tallier.by(self._labels[name])
+
+
+class _CountedRows:
+    """One pass counts the rows by probability, outcome, event and every label."""
 
     def __init__(
         self,
@@ -43,15 +99,16 @@ class Slices:
     def whole(self) -> Tally:
         return self._tally(self._entries)
 
-    def by(self, name: str) -> dict[Any, Tally]:
-        """A tally for each label, in order. Rows labelled `None` are in none of them."""
-        if name not in self._positions:
-            return {}
+    def by(self, name: str) -> Mapping[Any, Tally]:
         labels, groups = map(itemgetter(self._positions[name]), self._keys), defaultdict(list)
         for label, entry in zip(labels, self._entries, strict=True):
             groups[label].append(entry)
         groups.pop(None, None)
-        return {label: self._tally(groups[label]) for label in sorted(groups)}
+        return {label: self._tally(entries) for label, entries in groups.items()}
 
     def _tally(self, entries: list[Any]) -> Tally:
         return Tally.on_events(entries) if self._has_events else Tally.of(entries)
+
+
+def _listed(values: Iterable[T]) -> Sequence[T]:
+    return values if isinstance(values, list) else list(values)

@@ -37,7 +37,7 @@ class ScoreSections(SliceSections):
 
     @cached_property
     def brier_interval(self) -> tuple[float, float] | None:
-        return scores.brier_interval(self.tally)
+        return self._intervals[0]
 
     @cached_property
     def base_rate(self) -> float | None:
@@ -49,7 +49,7 @@ class ScoreSections(SliceSections):
 
     @cached_property
     def skill_interval(self) -> tuple[float, float] | None:
-        return scores.skill_interval(self.tally)
+        return self._intervals[1]
 
     @cached_property
     def skill_vs_coin_flip(self) -> float | None:
@@ -118,6 +118,10 @@ class ScoreSections(SliceSections):
     @cached_property
     def sample_claims(self) -> dict[int, list[str]]:
         return highlights.sample_claims(self.ledger)
+
+    @cached_property
+    def _intervals(self) -> tuple[scores.Interval | None, scores.Interval | None]:
+        return scores.brier_and_skill_intervals(self.tally)
 
     @cached_property
     def _runs(self) -> list[Tally]:

@@ -81,7 +81,6 @@ class SliceSections(JudgedReport[ForecastColumns]):
 
     @cached_property
     def _slices(self) -> Slices:
-        """One pass over the rows serves the whole tally and every slice."""
         dates = self.ledger.dates
         labels = self._judged_labels(self.ledger)
         if not self.is_scoreboard and dates.made and dates.due:

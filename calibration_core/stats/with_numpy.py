@@ -1,0 +1,194 @@
+"""Tallies of very many distinct probabilities, kept in NumPy arrays. The page never loads this.
+
+Each class gives exactly the numbers of the plain one that it stands in for. Counts here are of
+single rows, so no sum of them can overflow.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property
+from itertools import count, product
+from typing import Any, TypeVar, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from calibration_core.stats.talliers import Labels
+from calibration_core.stats.tally import HALF, ONE, PartSums, Tally
+from calibration_core.stats.vectors import Operation, Vector
+
+Array = NDArray[Any]
+N = TypeVar("N", int, float)
+# A probability's parts take 50 bits. Cut in three, their products can be summed in 64.
+_PIECE_BITS = 17
+_SHIFTS = (0, _PIECE_BITS, 2 * _PIECE_BITS)
+# A block of this many floats stays in the processor's cache.
+_BLOCK_BITS = 15
+
+
+class Numbers(Sequence[N]):
+    """An array that gives Python's own numbers, and whose slices copy nothing."""
+
+    def __init__(self, array: Array) -> None:
+        self._array = array
+
+    def __array__(self, dtype: object = None, copy: object = None) -> Array:
+        return self._array
+
+    def __len__(self) -> int:
+        return len(self._array)
+
+    def __iter__(self) -> Iterator[N]:
+        return iter(self._array.data)
+
+    @overload
+    def __getitem__(self, index: int) -> N: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Numbers[N]": ...
+    def __getitem__(self, index: int | slice) -> Any:
+        return Numbers(self._array[index]) if isinstance(index, slice) else self._array.item(index)
+
+
+class ArrayVector(Vector):
+    """Adding, multiplying and dividing round just as they do in Python."""
+
+    def at_least(self, floor: Vector | float) -> Vector:
+        return self._combined(np.maximum, self, floor)
+
+    def at_most(self, ceiling: Vector | float) -> Vector:
+        return self._combined(np.minimum, self, ceiling)
+
+    def log(self) -> Vector:
+        return ArrayVector(Numbers(np.log(self.values)))
+
+    def total(self) -> float:
+        values, size = np.asarray(self.values), 1 << _BLOCK_BITS
+        blocks = (values[start : start + size] for start in range(0, len(values), size))
+        return math.fsum(part for block in blocks for part in _exact_parts_of_sum(block))
+
+    def rough_totals(self, edges: Sequence[int]) -> list[float]:
+        totals: list[float] = np.add.reduceat(np.asarray(self.values), edges[:-1]).tolist()
+        return totals
+
+    @staticmethod
+    def _combined(operation: Operation, one: Vector | float, other: Vector | float) -> Vector:
+        operands = (np.asarray(x.values) if isinstance(x, Vector) else x for x in (one, other))
+        return ArrayVector(Numbers(operation(*operands)))
+
+
+def _exact_parts_of_sum(block: Array) -> Iterator[float]:
+    """A few floats whose exact sum is that of the block (Rump, Ogita and Oishi, 2008).
+
+    Adding a large power of two and taking it away again leaves each value's leading bits. Those
+    add up with no rounding, and what is left of the values is treated in the same way.
+    """
+    while largest := float(np.abs(block).max()):
+        large = math.ldexp(1, math.frexp(largest)[1] + _BLOCK_BITS + 1)
+        leading = (block + large) - large
+        yield float(leading.sum())
+        block = block - leading
+
+
+class ArrayTally(Tally):
+    """Its forecasts share no events."""
+
+    @cached_property
+    def n(self) -> int:
+        return int(np.sum(self.counts))
+
+    @cached_property
+    def happened(self) -> int:
+        return int(np.sum(self.hits))
+
+    @property
+    def vectors(self) -> tuple[Vector, Vector, Vector]:
+        return ArrayVector(self.probabilities), ArrayVector(self.counts), ArrayVector(self.hits)
+
+    def _summed_parts(self) -> PartSums:
+        _, parts, counts, hits = _arrays_of(self)
+        pieces = {shift: (parts >> shift) & ((1 << _PIECE_BITS) - 1) for shift in _SHIFTS}
+        weighted = {shift: piece * counts for shift, piece in pieces.items()}
+        return PartSums(
+            stated=sum(int(weighted[a].sum()) << a for a in _SHIFTS),
+            squared=sum(
+                int(weighted[a] @ pieces[b]) << (a + b) for a, b in product(_SHIFTS, repeat=2)
+            ),
+            of_hits=sum(int(pieces[a] @ hits) << a for a in _SHIFTS),
+        )
+
+    def _without(self, start: int, stop: int) -> Tally:
+        return _of_arrays(*(np.delete(array, slice(start, stop)) for array in _arrays_of(self)))
+
+    def _folded_alone(self) -> Tally:
+        _, parts, counts, hits = _arrays_of(self)
+        is_doubted = parts < HALF
+        parts, counts, hits = _pooled_in_any_order(
+            np.where(is_doubted, ONE - parts, parts),
+            counts,
+            np.where(is_doubted, counts - hits, hits),
+        )
+        return _of_arrays(parts / ONE, parts, counts, hits)
+
+    @classmethod
+    def _merged_alone(cls, tallies: Sequence[Tally]) -> Tally:
+        columns = zip(*map(_arrays_of, tallies), strict=True)
+        probabilities, _, counts, hits = map(np.concatenate, columns)
+        return _with_parts(*_pooled_in_any_order(probabilities, counts, hits))
+
+
+class ArrayTallier:
+    """The rows are sorted once, and every tally keeps that order."""
+
+    def __init__(self, probabilities: Sequence[float], outcomes: Sequence[int]) -> None:
+        stated = np.fromiter(probabilities, np.float64, len(probabilities))
+        self._order = np.argsort(stated)
+        self._probabilities = stated[self._order]
+        self._hits = np.frombuffer(bytes(outcomes), np.uint8)[self._order]
+
+    def whole(self) -> Tally:
+        return self._tally(slice(None))
+
+    def by(self, labels: Labels) -> dict[Hashable, Tally]:
+        numbers: dict[Hashable, int] = defaultdict(count().__next__)
+        number_of = {key: numbers[label] for key, label in labels.label_of.items()}
+        unlabelled = len(numbers)
+        each_row = map(defaultdict(lambda: unlabelled, number_of).__getitem__, labels.keys)
+        # The narrowest type sorts the quickest.
+        in_order = np.fromiter(each_row, np.min_scalar_type(unlabelled))[self._order]
+        stops = np.cumsum(np.bincount(in_order, minlength=unlabelled))
+        groups = np.split(np.argsort(in_order, kind="stable"), stops)
+        return {label: self._tally(groups[at]) for label, at in numbers.items() if len(groups[at])}
+
+    def _tally(self, rows: Array | slice) -> Tally:
+        hits = self._hits[rows].astype(np.int64)
+        # Every count is the same 1, which need not be stored for each row.
+        counts = np.broadcast_to(np.int64(1), hits.shape)
+        return _with_parts(*_pooled(self._probabilities[rows], counts, hits))
+
+
+def _arrays_of(tally: Tally) -> list[Array]:
+    return list(map(np.asarray, (tally.probabilities, tally.parts, tally.counts, tally.hits)))
+
+
+def _of_arrays(probabilities: Array, parts: Array, counts: Array, hits: Array) -> Tally:
+    return ArrayTally(Numbers(probabilities), Numbers(parts), Numbers(counts), Numbers(hits))
+
+
+def _with_parts(probabilities: Array, counts: Array, hits: Array) -> Tally:
+    return _of_arrays(probabilities, np.rint(probabilities * ONE).astype(np.int64), counts, hits)
+
+
+def _pooled_in_any_order(keys: Array, counts: Array, hits: Array) -> tuple[Array, Array, Array]:
+    # The keys come in a few runs, which a stable sort only has to merge.
+    order = np.argsort(keys, kind="stable")
+    return _pooled(keys[order], counts[order], hits[order])
+
+
+def _pooled(keys: Array, counts: Array, hits: Array) -> tuple[Array, Array, Array]:
+    """Summed by key. The keys are in order."""
+    is_new = keys[1:] != keys[:-1]
+    if is_new.all():
+        return keys, counts, hits
+    starts = np.flatnonzero(np.concatenate(([True], is_new)))
+    return keys[starts], np.add.reduceat(counts, starts), np.add.reduceat(hits, starts)
