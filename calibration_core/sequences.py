@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import compress, count
-from operator import itemgetter
+from itertools import chain, compress, count, islice, pairwise
+from operator import eq, gt, itemgetter
 from typing import Any, Generic, TypeVar, overload
 
 T = TypeVar("T")
@@ -82,6 +82,22 @@ def variety(values: Sequence[Hashable]) -> float:
     return len(set(glance)) / max(1, len(glance))
 
 
+def has_repeats(texts: Sequence[str]) -> bool:
+    """Numbered texts are mostly in order, and then sorting is much quicker than a set.
+
+    >>> has_repeats(["a", "b", "c"]), has_repeats(["c", "a", "c"])
+    (False, True)
+    """
+    glance = texts[:: len(texts) // _GLANCE + 1]
+    if sum(map(gt, glance, glance[1:])) > len(glance) / 20:
+        return len(set(texts)) < len(texts)
+    return has_equal_neighbours(sorted(texts))
+
+
+def has_equal_neighbours(values: Sequence[object]) -> bool:
+    return any(map(eq, values, islice(values, 1, None)))
+
+
 def values_at(values: Sequence[T], rows: Sequence[int]) -> tuple[T, ...]:
     """
     >>> values_at("abc", [2, 0]), values_at("abc", [1])
@@ -104,6 +120,15 @@ def picked(values: Sequence[T], rows: Sequence[int]) -> Sequence[T]:
     if isinstance(values, Lazy):
         return Lazy(len(rows), partial(_value_of_row, values, rows))
     return list(map(values.__getitem__, rows))
+
+
+def without_rows(values: Sequence[T], dropped: Iterable[int]) -> Iterator[T]:
+    """
+    >>> "".join(without_rows("abcde", [3, 0]))
+    'bce'
+    """
+    gaps = pairwise([-1, *sorted(dropped), len(values)])
+    return chain.from_iterable(values[before + 1 : after] for before, after in gaps)
 
 
 def renumbered(by_row: Mapping[int, T], rows: Sequence[int]) -> dict[int, T]:

@@ -167,7 +167,7 @@ def _worst_and_best_bets(tally: Tally) -> tuple[list[_Bet], list[_Bet]]:
     of_hits = [((hits * log_odds).total() / max(1, tally.happened), tally.happened, 0.0)]
     worst: list[_Bet] = [*of_hits]
     best: list[_Bet] = [*of_hits]
-    sizes, totals = counts.rough_totals(edges), (counts * log_odds).rough_totals(edges)
+    sizes, totals = counts.totals_between(edges), (counts * log_odds).totals_between(edges)
     for (start, stop), n, total in zip(pairwise(edges), sizes, totals, strict=True):
         low, mean, high = places[start], total / n, places[stop - 1]
         at_high = n * min(1, max(0, (mean - low) / (high - low))) if high > low else 0

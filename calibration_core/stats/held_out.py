@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from random import Random
 
 from calibration_core.stats.isotonic import Knot, interpolate, pool_adjacent_violators
@@ -60,7 +60,7 @@ def _rate(run: Tally, n: int) -> float:
 
 def _pools(tally: Tally) -> list[Tally]:
     """Runs of neighbouring probabilities, with about as many forecasts in each."""
-    totals = list(accumulate(tally.counts))
+    totals = tally.vectors.counts.running_totals().values
     shares = (-(-tally.n * part // MOST_POOLS) for part in range(1, MOST_POOLS + 1))
     stops = {bisect_left(totals, share) + 1 for share in shares}
     if len(totals) <= MOST_POOLS:

@@ -5,7 +5,7 @@ This is the CORP approach of Dimitriadis, Gneiting and Jordan (2021).
 
 import math
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 
@@ -14,6 +14,8 @@ from calibration_core.stats.tally import Tally
 
 # A stated probability, and what it is read as.
 Knot = tuple[float, float]
+# With fewer forecasts, two rates that differ are never the same float.
+_RATES_DIFFER_BELOW = 2**26
 
 
 @dataclass(frozen=True)
@@ -42,14 +44,23 @@ def pool_adjacent_violators(tally: Tally) -> list[Tally]:
     [1, 2]
     """
     runs: list[tuple[int, int, int]] = []
-    for index, (count, happened) in enumerate(zip(tally.counts, tally.hits, strict=True)):
-        start, n, hits = index, count, happened
+    for run in _falling_stretches(tally):
+        start, n, hits = run
         while runs and runs[-1][2] * n >= hits * runs[-1][1]:
             start, earlier_n, earlier_hits = runs.pop()
             n, hits = n + earlier_n, hits + earlier_hits
         runs.append((start, n, hits))
     stops = [start for start, _, _ in runs[1:]] + [len(tally.counts)]
     return [tally.entries(run[0], stop) for run, stop in zip(runs, stops, strict=False)]
+
+
+def _falling_stretches(tally: Tally) -> Iterable[tuple[int, int, int]]:
+    """The start, count and hits of stretches whose rate never rises. Each lies within one run."""
+    if not 0 < tally.n < _RATES_DIFFER_BELOW:
+        return zip(range(len(tally.counts)), tally.counts, tally.hits, strict=True)
+    _, counts, hits = tally.vectors
+    edges = [0, *(hits / counts).rises(), len(tally.counts)]
+    return zip(edges[:-1], counts.totals_between(edges), hits.totals_between(edges), strict=True)
 
 
 def steps(runs: list[Tally]) -> tuple[Step, ...]:

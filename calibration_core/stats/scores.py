@@ -4,8 +4,6 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, partial
-from itertools import chain, compress
-from operator import mul, neg, sub
 from typing import NamedTuple
 
 from calibration_core.stats.tally import Tally
@@ -161,11 +159,11 @@ def log_loss(tally: Tally) -> float | None:
     """
     if not tally.n or certain_misses(tally):
         return None
-    p, hits = tally.probabilities, tally.hits
-    misses = list(map(sub, tally.counts, hits))
-    of_hits = map(mul, filter(None, hits), map(math.log, compress(p, hits)))
-    of_misses = map(mul, filter(None, misses), map(math.log1p, map(neg, compress(p, misses))))
-    return abs(round(math.fsum(chain(of_hits, of_misses)) / tally.n, 10))
+    p, counts, hits = tally.vectors
+    misses = counts - hits
+    of_hits = hits.where(hits) * p.where(hits).log()
+    of_misses = misses.where(misses) * p.where(misses).log_of_rest()
+    return abs(round((of_hits.total() + of_misses.total()) / tally.n, 10))
 
 
 def auc(tally: Tally) -> Fraction | None:
@@ -178,8 +176,7 @@ def auc(tally: Tally) -> Fraction | None:
     """
     if tally.happened in (0, tally.n):
         return None
-    half_wins = misses_below = 0
-    for count, hits in zip(tally.counts, tally.hits, strict=True):
-        half_wins += hits * (2 * misses_below + count - hits)
-        misses_below += count - hits
-    return Fraction(half_wins, 2 * tally.happened * misses_below)
+    _, counts, hits = tally.vectors
+    misses = counts - hits
+    half_wins = 2 * (hits * misses.running_totals()).whole_total() - (hits * misses).whole_total()
+    return Fraction(half_wins, 2 * tally.happened * (tally.n - tally.happened))

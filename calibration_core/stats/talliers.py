@@ -2,9 +2,8 @@
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import count
 from operator import add
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -15,6 +14,7 @@ from calibration_core.stats.tally import Tally
 NUMPY_FROM_ROWS = 30_000
 _NUMPY_FROM_VARIETY = 0.1
 T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
 
 
 class Labels(NamedTuple):
@@ -24,62 +24,105 @@ class Labels(NamedTuple):
     label_of: Mapping[Any, Hashable]
 
 
+class SingleForecasts(NamedTuple):
+    """A probability and an outcome for each row, and by name, the ways to label the rows."""
+
+    probabilities: Sequence[float]
+    outcomes: Sequence[int]
+    labels: Mapping[str, Labels]
+
+
 class Tallier(Protocol):
     def whole(self) -> Tally: ...
 
-    def by(self, labels: Labels) -> Mapping[Hashable, Tally]:
+    def by(self, name: str) -> Mapping[Hashable, Tally]:
         """A tally for each label that some row has, in no order."""
 
 
-def tallier_of(probabilities: Sequence[float], outcomes: Sequence[int]) -> Tallier:
+def tallier_of(forecasts: SingleForecasts) -> Tallier:
     """Every tallier gives the same numbers."""
-    is_large = (
-        len(probabilities) >= NUMPY_FROM_ROWS and variety(probabilities) >= _NUMPY_FROM_VARIETY
-    )
+    stated = forecasts.probabilities
+    is_large = len(stated) >= NUMPY_FROM_ROWS and variety(stated) >= _NUMPY_FROM_VARIETY
     if is_large and sys.platform != "emscripten":
         with suppress(ImportError):
             from calibration_core.stats.with_numpy import ArrayTallier
 
-            return ArrayTallier(probabilities, outcomes)
-    if seldom_repeats(probabilities):
-        return SortingTallier(probabilities, outcomes)
-    return CountingTallier(probabilities, outcomes)
+            return ArrayTallier(forecasts)
+    return SortingTallier(forecasts) if seldom_repeats(stated) else CountingTallier(forecasts)
+
+
+class _Group(NamedTuple):
+    """The rows that have one outcome and the same labels, and how often each probability."""
+
+    outcome: int
+    labels: Mapping[str, Hashable]
+    uses: Counter[float]
 
 
 class CountingTallier:
-    """For probabilities that recur. Small whole numbers are the quickest things to count.
+    """For probabilities that recur. One pass over the rows serves every tally."""
 
-    So each row has a code: twice the place of its probability in a list, plus its outcome.
-    """
-
-    def __init__(self, probabilities: Sequence[float], outcomes: Sequence[int]) -> None:
-        code_of: dict[float, int] = defaultdict(count(0, 2).__next__)
-        self._codes = list(map(add, map(code_of.__getitem__, probabilities), outcomes))
-        self._probabilities = list(code_of)
-        self._last_keys: Sequence[Hashable] | None = None
-        self._codes_by_key: dict[Hashable, list[int]] = {}
+    def __init__(self, forecasts: SingleForecasts) -> None:
+        # Small whole numbers are the quickest keys. So each row's group has a number, whose
+        # lowest digit is its outcome, and which has a further digit for each column of keys.
+        numbers: Iterable[int] = forecasts.outcomes
+        unit, digits = 2, []
+        for keys, labels in _by_their_keys(forecasts.labels):
+            meanings, digit_of = _digits(labels)
+            value_of = defaultdict(int, {key: unit * digit for key, digit in digit_of.items()})
+            numbers = map(add, numbers, map(value_of.__getitem__, keys))
+            digits.append((unit, meanings))
+            unit *= len(meanings)
+        self._groups = []
+        for number, stated in _grouped(numbers, forecasts.probabilities).items():
+            found: dict[str, Hashable] = {}
+            for unit, meanings in digits:
+                found |= meanings[number // unit % len(meanings)]
+            self._groups.append(_Group(number % 2, found, Counter(stated)))
 
     def whole(self) -> Tally:
-        return self._tally(Counter(self._codes))
+        return _tally_of(self._groups)
 
-    def by(self, labels: Labels) -> dict[Hashable, Tally]:
-        # Periods and stages both go by the day, so one grouping serves them both.
-        if labels.keys is not self._last_keys:
-            self._last_keys, self._codes_by_key = labels.keys, _grouped(labels.keys, self._codes)
-        uses: dict[Hashable, Counter[int]] = defaultdict(Counter)
-        for key, codes in self._codes_by_key.items():
-            if key in labels.label_of:
-                uses[labels.label_of[key]].update(codes)
-        return {label: self._tally(counted) for label, counted in uses.items()}
+    def by(self, name: str) -> dict[Hashable, Tally]:
+        found = _grouped((group.labels.get(name) for group in self._groups), self._groups)
+        return {label: _tally_of(groups) for label, groups in found.items() if label is not None}
 
-    def _tally(self, uses: Counter[int]) -> Tally:
-        return Tally.of((self._probabilities[code // 2], code % 2, n) for code, n in uses.items())
+
+def _by_their_keys(
+    labels: Mapping[str, Labels],
+) -> Iterator[tuple[Sequence[Hashable], dict[str, Labels]]]:
+    """Periods and stages both go by the day, so one look at each row's day serves them both."""
+    for names in _grouped((id(each.keys) for each in labels.values()), labels).values():
+        yield labels[names[0]].keys, {name: labels[name] for name in names}
+
+
+def _digits(labels: Mapping[str, Labels]) -> tuple[list[dict[str, Hashable]], dict[Hashable, int]]:
+    """The labels that each digit stands for, and each key's digit. The digit 0 stands for none."""
+    keys = {key: None for each in labels.values() for key in each.label_of}
+    columns = [map(each.label_of.get, keys) for each in labels.values()]
+    keys_with = _grouped(zip(*columns, strict=True), keys)
+    meanings = [dict(zip(labels, found, strict=True)) for found in keys_with]
+    digit_of = {key: digit for digit, alike in enumerate(keys_with.values(), 1) for key in alike}
+    return [{}, *meanings], digit_of
+
+
+def _tally_of(groups: Iterable[_Group]) -> Tally:
+    misses: dict[float, int] = defaultdict(int)
+    hits: dict[float, int] = defaultdict(int)
+    for group in groups:
+        totals = hits if group.outcome else misses
+        for probability, count in group.uses.items():
+            totals[probability] += count
+    stated = sorted({*misses, *hits})
+    happened = [hits[p] for p in stated]
+    return Tally.in_order(stated, [hits[p] + misses[p] for p in stated], happened)
 
 
 class SortingTallier:
     """For probabilities that seldom recur. The rows are sorted once, and every tally keeps that."""
 
-    def __init__(self, probabilities: Sequence[float], outcomes: Sequence[int]) -> None:
+    def __init__(self, forecasts: SingleForecasts) -> None:
+        probabilities, outcomes, self._labels = forecasts
         self._order = sorted(range(len(probabilities)), key=probabilities.__getitem__)
         self._probabilities = values_at(probabilities, self._order)
         self._hits = values_at(bytes(outcomes), self._order)
@@ -87,7 +130,8 @@ class SortingTallier:
     def whole(self) -> Tally:
         return Tally.in_order(self._probabilities, (1,) * len(self._hits), self._hits)
 
-    def by(self, labels: Labels) -> dict[Hashable, Tally]:
+    def by(self, name: str) -> dict[Hashable, Tally]:
+        labels = self._labels[name]
         in_order = map(labels.label_of.get, values_at(labels.keys, self._order))
         groups = _grouped(in_order, range(len(self._order)))
         groups.pop(None, None)
@@ -99,7 +143,7 @@ class SortingTallier:
         }
 
 
-def _grouped(keys: Iterable[Hashable], values: Iterable[T]) -> dict[Hashable, list[T]]:
+def _grouped(keys: Iterable[K], values: Iterable[T]) -> dict[K, list[T]]:
     groups = defaultdict(list)
     for key, value in zip(keys, values, strict=True):
         groups[key].append(value)

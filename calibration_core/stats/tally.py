@@ -48,6 +48,14 @@ class PartSums(NamedTuple):
     of_hits: int
 
 
+class Vectors(NamedTuple):
+    """A tally's columns, for arithmetic."""
+
+    probabilities: Vector
+    counts: Vector
+    hits: Vector
+
+
 @dataclass(frozen=True)
 class Tally:
     """Parallel columns with one entry per distinct probability, in ascending order.
@@ -133,9 +141,8 @@ class Tally:
         return sum(self.hits)
 
     @property
-    def vectors(self) -> tuple[Vector, Vector, Vector]:
-        """The probabilities, the counts and the hits."""
-        return Vector(self.probabilities), Vector(self.counts), Vector(self.hits)
+    def vectors(self) -> Vectors:
+        return Vectors(Vector(self.probabilities), Vector(self.counts), Vector(self.hits))
 
     @cached_property
     def _sums(self) -> PartSums:

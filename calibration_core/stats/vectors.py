@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise, repeat
-from operator import add, mul, sub, truediv
+from itertools import accumulate, compress, count, repeat
+from operator import add, lt, mul, neg, sub, truediv
 from typing import Any
+
+from calibration_core.sequences import values_at
 
 Operation = Callable[[Any, Any], Any]
 
@@ -49,13 +51,36 @@ class Vector:
         """Its last digits depend on the platform."""
         return Vector(list(map(math.log, self.values)))
 
+    def log_of_rest(self) -> "Vector":
+        """The logarithm of 1 less each value."""
+        return Vector(list(map(math.log1p, map(neg, self.values))))
+
+    def where(self, flags: "Vector") -> "Vector":
+        return Vector(list(compress(self.values, flags.values)))
+
+    def rises(self) -> list[int]:
+        """The positions whose value is above the one before."""
+        return list(compress(count(1), map(lt, self.values, self.values[1:])))
+
     def total(self) -> float:
         """The exact sum, rounded once."""
         return math.fsum(self.values)
 
-    def rough_totals(self, edges: Sequence[int]) -> list[float]:
-        """The sum from each edge to the next. They rise from 0 to the length."""
-        return [math.fsum(self.values[start:stop]) for start, stop in pairwise(edges)]
+    def whole_total(self) -> int:
+        """The exact sum of whole numbers."""
+        return int(sum(self.values))
+
+    def running_totals(self) -> "Vector":
+        """These are exact only for whole numbers."""
+        return Vector(list(accumulate(self.values)))
+
+    def totals_between(self, edges: Sequence[int]) -> list[Any]:
+        """The sum from each edge to the next, which is exact only for whole numbers.
+
+        The edges rise from 0 to the length.
+        """
+        so_far = values_at([0, *accumulate(self.values)], edges)
+        return list(map(sub, so_far[1:], so_far))
 
     @staticmethod
     def _combined(operation: Operation, one: "Vector | float", other: "Vector | float") -> "Vector":

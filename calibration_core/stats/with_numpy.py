@@ -14,8 +14,8 @@ from typing import Any, TypeVar, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration_core.stats.talliers import Labels
-from calibration_core.stats.tally import HALF, ONE, PartSums, Tally
+from calibration_core.stats.talliers import SingleForecasts
+from calibration_core.stats.tally import HALF, ONE, PartSums, Tally, Vectors
 from calibration_core.stats.vectors import Operation, Vector
 
 Array = NDArray[Any]
@@ -62,13 +62,29 @@ class ArrayVector(Vector):
     def log(self) -> Vector:
         return ArrayVector(Numbers(np.log(self.values)))
 
+    def log_of_rest(self) -> Vector:
+        return ArrayVector(Numbers(np.log1p(np.negative(self.values))))
+
+    def where(self, flags: Vector) -> Vector:
+        return ArrayVector(Numbers(np.compress(np.not_equal(flags.values, 0), self.values)))
+
+    def rises(self) -> list[int]:
+        positions: list[int] = (np.flatnonzero(np.diff(self.values) > 0) + 1).tolist()
+        return positions
+
     def total(self) -> float:
         values, size = np.asarray(self.values), 1 << _BLOCK_BITS
         blocks = (values[start : start + size] for start in range(0, len(values), size))
         return math.fsum(part for block in blocks for part in _exact_parts_of_sum(block))
 
-    def rough_totals(self, edges: Sequence[int]) -> list[float]:
-        totals: list[float] = np.add.reduceat(np.asarray(self.values), edges[:-1]).tolist()
+    def whole_total(self) -> int:
+        return int(np.sum(self.values))
+
+    def running_totals(self) -> Vector:
+        return ArrayVector(Numbers(np.cumsum(self.values)))
+
+    def totals_between(self, edges: Sequence[int]) -> list[Any]:
+        totals: list[Any] = np.add.reduceat(np.asarray(self.values), edges[:-1]).tolist()
         return totals
 
     @staticmethod
@@ -102,8 +118,8 @@ class ArrayTally(Tally):
         return int(np.sum(self.hits))
 
     @property
-    def vectors(self) -> tuple[Vector, Vector, Vector]:
-        return ArrayVector(self.probabilities), ArrayVector(self.counts), ArrayVector(self.hits)
+    def vectors(self) -> Vectors:
+        return Vectors(*map(ArrayVector, (self.probabilities, self.counts, self.hits)))
 
     def _summed_parts(self) -> PartSums:
         _, parts, counts, hits = _arrays_of(self)
@@ -140,7 +156,8 @@ class ArrayTally(Tally):
 class ArrayTallier:
     """The rows are sorted once, and every tally keeps that order."""
 
-    def __init__(self, probabilities: Sequence[float], outcomes: Sequence[int]) -> None:
+    def __init__(self, forecasts: SingleForecasts) -> None:
+        probabilities, outcomes, self._labels = forecasts
         stated = np.fromiter(probabilities, np.float64, len(probabilities))
         self._order = np.argsort(stated)
         self._probabilities = stated[self._order]
@@ -149,7 +166,8 @@ class ArrayTallier:
     def whole(self) -> Tally:
         return self._tally(slice(None))
 
-    def by(self, labels: Labels) -> dict[Hashable, Tally]:
+    def by(self, name: str) -> dict[Hashable, Tally]:
+        labels = self._labels[name]
         numbers: dict[Hashable, int] = defaultdict(count().__next__)
         number_of = {key: numbers[label] for key, label in labels.label_of.items()}
         unlabelled = len(numbers)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from calibration_core.kinds.forecasts.columns import ForecastColumns
 from calibration_core.ledger.model import Ledger
 from calibration_core.sequences import Relabelled
-from calibration_core.stats.talliers import Labels, tallier_of
+from calibration_core.stats.talliers import Labels, SingleForecasts, Tallier, tallier_of
 from calibration_core.stats.tally import Tally
 
 T = TypeVar("T")
@@ -28,8 +28,8 @@ class Slices:
         events: Sequence[int | None] | None,
     ) -> None:
         self._names = set(labels)
-        self._rows = (
-            _SingleRows(ledger, labels)
+        self._rows: Tallier = (
+            tallier_of(_single_forecasts(ledger, labels))
             if events is None and ledger.context.count is None
             else _CountedRows(ledger, labels, events)
         )
@@ -39,35 +39,29 @@ class Slices:
 
     def by(self, name: str) -> dict[Any, Tally]:
         """A tally for each label, in order. Rows labelled `None` are in none of them."""
-        tallies = self._rows.by(name) if name in self._names else {}
+        tallies: Mapping[Any, Tally] = self._rows.by(name) if name in self._names else {}
         return {label: tallies[label] for label in sorted(tallies)}
 
 
-class _SingleRows:
-    """Each row is one forecast, with its own luck."""
-
-    def __init__(
-        self, ledger: Ledger[ForecastColumns], labels: Mapping[str, Iterable[Hashable]]
-    ) -> None:
-        self._tallier = tallier_of(
-            _listed(ledger.scored_values(ledger.columns.probability)),
-            _listed(ledger.scored_values(ledger.columns.outcome)),
-        )
-        self._labels: dict[str, Labels] = {}
-        for name, each_row in labels.items():
-            if isinstance(each_row, Relabelled):
-                self._labels[name] = Labels(
-                    _listed(ledger.scored(each_row.keys)), each_row.label_of
-                )
-            else:
-                keys = _listed(ledger.scored(each_row))
-                self._labels[name] = Labels(keys, {key: key for key in set(keys) - {None}})
-
-    def whole(self) -> Tally:
-        return self._tallier.whole()
-
-    def by(self, name: str) -> Mapping[Any, Tally]:
-        return self._tallier.by(self._labels[name])
+def _single_forecasts(
+    ledger: Ledger[ForecastColumns], labels: Mapping[str, Iterable[Hashable]]
+) -> SingleForecasts:
+    """For a ledger in which each row is one forecast, with its own luck."""
+    found, scored_keys = {}, {}
+    for name, each_row in labels.items():
+        if isinstance(each_row, Relabelled):
+            # Labels that share their keys go on sharing them.
+            if id(each_row.keys) not in scored_keys:
+                scored_keys[id(each_row.keys)] = _listed(ledger.scored(each_row.keys))
+            found[name] = Labels(scored_keys[id(each_row.keys)], each_row.label_of)
+        else:
+            keys = _listed(ledger.scored(each_row))
+            found[name] = Labels(keys, {key: key for key in set(keys) - {None}})
+    return SingleForecasts(
+        _listed(ledger.scored_values(ledger.columns.probability)),
+        _listed(ledger.scored_values(ledger.columns.outcome)),
+        found,
+    )
 
 
 class _CountedRows:
