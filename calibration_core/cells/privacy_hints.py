@@ -1,7 +1,8 @@
 """Finds the few cells that may speak of privacy, without a pattern's running on all the others."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable
+from itertools import islice
 
 from calibration_core.cells.headers import vocabulary
 
@@ -17,14 +18,14 @@ _OTHER_STEMS = vocabulary("""prywat soukrom yksityi konfiden riservat fortrolig 
 _CYRILLIC_STEMS = ("приватн", "конфиденц", "секретн", "видимост", "публичн")
 
 
-def hinting_cells(cells: Sequence[str]) -> set[str]:
+def hinting_cells(cells: Iterable[str]) -> set[str]:
     """
     >>> sorted(hinting_cells(["Rain", "A (PRIVÉ)", "Private equity"]))
     ['A (PRIVÉ)', 'Private equity']
     """
     found: set[str] = set()
-    for start in range(0, len(cells), _CELLS_A_BATCH):
-        batch = cells[start : start + _CELLS_A_BATCH]
+    rest = iter(cells)
+    while batch := list(islice(rest, _CELLS_A_BATCH)):
         if stems := _stems_in("\n".join(batch)):
             folded = ((cell, _folded(cell)) for cell in set(batch))
             found.update(cell for cell, text in folded if any(map(text.__contains__, stems)))
@@ -35,7 +36,11 @@ def _stems_in(text: str) -> list[str]:
     text = _folded(text)
     has_sign = any(map(text.__contains__, _SIGNS)) or ("?" in text and "? " in text)
     stems = (*_STEMS_OF_TAGS, *_OTHER_STEMS) if has_sign else _STEMS_OF_TAGS
-    return list(filter(text.__contains__, (*stems, *_CYRILLIC_STEMS, *_LOCKS)))
+    # Looking for one letter is many times quicker than looking for a word.
+    possible = (
+        stem for stem in (*stems, *_CYRILLIC_STEMS, *_LOCKS) if all(c in text for c in stem)
+    )
+    return list(filter(text.__contains__, possible))
 
 
 def _folded(text: str) -> str:

@@ -2,7 +2,8 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from calibration_core.regexes import regex
 
@@ -10,6 +11,7 @@ from calibration_core.regexes import regex
 LONGEST_VALUE = 80
 MISSING = frozenset({"", "na", "n/a", "#n/a", "-", "–", "—", "null", "none", "nan"})
 
+_CELLS_A_BATCH = 500
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufe0e\ufe0f\ufeff\u00ad"))
 _FORMULA = regex(r"'*+[=+\-@＝＋－＠]")
 _DIGITS = regex(r"([0-9]+)")
@@ -30,6 +32,27 @@ def plain(cell: str) -> str:
 def is_plain_number(cell: str) -> bool:
     """Digits with at most one point, as most cells are. `float` reads them with no pattern."""
     return len(cell) <= LONGEST_VALUE and cell.isascii() and cell.replace(".", "", 1).isdigit()
+
+
+def plain_numbers(cells: Sequence[str]) -> list[float]:
+    """The value of each cell that `is_plain_number`, and -1 for any other.
+
+    >>> plain_numbers(["0.5", "12", "1e3", ""])
+    [0.5, 12.0, -1.0, -1.0]
+    """
+    numbers: list[float] = []
+    for start in range(0, len(cells), _CELLS_A_BATCH):
+        numbers += _plain_numbers_of_batch(cells[start : start + _CELLS_A_BATCH])
+    return numbers
+
+
+def _plain_numbers_of_batch(cells: Sequence[str]) -> list[float]:
+    """One look at them all mostly does."""
+    others = "".join(cells).encode(errors="replace").translate(None, b"0123456789.")
+    if not others and max(map(len, cells)) <= LONGEST_VALUE:
+        with suppress(ValueError):
+            return list(map(float, cells))
+    return [float(cell) if is_plain_number(cell) else -1.0 for cell in cells]
 
 
 def unaccented(text: str) -> str:

@@ -12,15 +12,14 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
-from itertools import compress, islice, repeat
-from operator import eq
+from itertools import compress, repeat
 from typing import Generic, TypeVar
 
 from calibration_core.cells.text import tidy
 from calibration_core.ledger.model import AnyLedger
 from calibration_core.regexes import regex
 from calibration_core.report.statements import spelt
-from calibration_core.sequences import Memo, seldom_repeats, values_at
+from calibration_core.sequences import Memo, has_equal_neighbours, seldom_repeats, values_at
 
 T = TypeVar("T")
 # Lines are made about this many at a time, since all at once they would double the memory.
@@ -102,8 +101,7 @@ class _Lines:
             return _with_counts(Counter(lines))
         # These lines seldom repeat, and sorting shows that sooner than counting does.
         found = sorted(lines)
-        has_repeats = any(map(eq, found, islice(found, 1, None)))
-        return _with_counts(Counter(found)) if has_repeats else found
+        return _with_counts(Counter(found)) if has_equal_neighbours(found) else found
 
     def _are_several(self, names: Sequence[str]) -> bool:
         """Only those who state something count."""

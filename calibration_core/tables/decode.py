@@ -26,7 +26,7 @@ def decode(data: str | bytes) -> tuple[str, list[Note]]:
     refuse_binary(text)
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    for character in DROPPED:
+    for character in filter(text.__contains__, DROPPED):
         text = text.replace(character, "")
     return text, notes
 

@@ -159,6 +159,8 @@ class _Splitter:
             stop = _line_end(self.text, self.offset + _CHUNK)
             if batch := self._plain_batch(stop, width):
                 yield batch
+            elif batches := self._batches_of_single_lines(stop):
+                yield from batches
             else:
                 yield from batches_of(self.rows(stop + 1))
 
@@ -176,6 +178,24 @@ class _Splitter:
         self.offset += len(chunk) + 1
         self.line += rows
         return Batch(lines, [cells[index::stride] for index in range(width)])
+
+    def _batches_of_single_lines(self, stop: int) -> list[Batch]:
+        """Read a whole chunk in one call, if each of its quotes is closed on its own line."""
+        if stop - self.offset > 4 * _CHUNK or self._rereading_left <= 0:
+            return []
+        typed = self.text[self.offset : stop + 1].removesuffix("\n").split("\n")
+        reader = csv.reader(typed, delimiter=self.separator, skipinitialspace=True, strict=True)
+        try:
+            rows = list(reader)
+        except csv.Error:
+            return []
+        if len(rows) < len(typed) or not any(rows):
+            return []
+        lines = range(self.line, self.line + len(rows))
+        self.offset, self.line = stop + 1, lines.stop
+        if len(set(map(len, rows))) == 1:
+            return [Batch(lines, list(zip(*rows, strict=True)))]
+        return list(batches_of(map(Row, lines, rows)))
 
     def rows(self, stop: int) -> Iterator[Row]:
         """The rows that start before `stop`."""

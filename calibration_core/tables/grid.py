@@ -4,8 +4,10 @@ import re
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from calibration_core.cells.aggregates import is_mean_or_sum
@@ -93,7 +95,7 @@ def assemble(
             Note("The first row of the table names no known role, but was read as its header.")
         )
     if skipped:
-        table = table.select([row for row in range(len(table.lines)) if row not in skipped])
+        table = table.without(skipped)
     return replace(table, notes=notes)
 
 
@@ -162,9 +164,18 @@ class _Body:
         self._add_lines(lines)
         limits.check_shape(len(self.lines), self.layout.width)
         for column, pool, cells in zip(self.columns, self._pools, columns, strict=False):
-            column += map(pool.setdefault, cells, cells) if len(pool) < _MOST_POOLED else cells
+            column += _shared(cells, pool) if len(pool) < _MOST_POOLED else cells
         for column in self.columns[len(columns) :]:
             column += [""] * len(lines)
+
+
+def _shared(cells: Sequence[str], pool: dict[str, str]) -> Iterable[str]:
+    """The pool's own copy of each cell. It soon has them all, and then one call finds them."""
+    if len(cells) > 1:
+        with suppress(KeyError):
+            known: tuple[str, ...] = itemgetter(*cells)(pool)
+            return known
+    return map(pool.setdefault, cells, cells)
 
 
 def _rows_that_are_not_data(table: Table, layout: Layout) -> dict[int, str]:
@@ -172,9 +183,11 @@ def _rows_that_are_not_data(table: Table, layout: Layout) -> dict[int, str]:
     if not table.columns:
         return {row: "empty" for row in range(total) if row not in table.broken}
     header = [plain(name) for name in layout.header or []][: len(table.columns)]
-    first = table.columns[0].cells
-    suspects = set(filter(_SUSPECT.match, table.columns[0].texts)) | {table.columns[0].name}
-    rows = rows_where(map(suspects.__contains__, first)) if not suspects.isdisjoint(first) else []
+    first = table.columns[0]
+    suspects = set(filter(_SUSPECT.match, first.texts))
+    if first.name in first.texts:
+        suspects.add(first.name)
+    rows = rows_where(map(suspects.__contains__, first.cells)) if suspects else []
     # Among a hub's quantiles, "mean" is a model or an output type, and "overall" an age group.
     may_have_totals = not any(names_level(column.words) for column in table.columns)
     found = {}

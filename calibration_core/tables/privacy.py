@@ -111,7 +111,7 @@ def _tagged_rows(table: Table) -> list[int]:
     for column in () if table.is_normalised else table.columns:
         is_unnamed = not column.has_header and table.has_header
         is_of_tags = is_unnamed or headers.is_only(column.words, _TAG_HEADERS)
-        if is_of_tags and (tagged := set(filter(is_tagged_private, column.uses))):
+        if is_of_tags and (tagged := set(filter(is_tagged_private, column.texts))):
             rows += rows_where(map(tagged.__contains__, column.cells))
     return rows
 

@@ -1,15 +1,16 @@
 """What every format is read into: named columns of cell text, and where each row came from."""
 
+from array import array
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from calibration_core.cells.headers import header_words
 from calibration_core.cells.privacy_hints import hinting_cells
-from calibration_core.cells.text import MISSING, plain
-from calibration_core.sequences import picked, renumbered
+from calibration_core.cells.text import MISSING, plain, plain_numbers
+from calibration_core.sequences import picked, renumbered, seldom_repeats, without_rows
 from calibration_core.tables.notes import Note
 from calibration_core.tables.spans import Span
 
@@ -52,11 +53,20 @@ class Column:
         """The texts that may speak of privacy. In most columns there are none."""
         return hinting_cells(self.texts)
 
-    @property
-    def texts(self) -> Sequence[str]:
-        """Each text at least once. Where few of them repeat, it is quicker not to count them."""
-        repeats = 2 * len(set(self.cells[:_GLANCE])) < _GLANCE
-        return list(self.uses) if repeats else self.cells
+    @cached_property
+    def texts(self) -> Collection[str]:
+        """Each text at least once, in no order. Where few repeat, these are just the cells."""
+        return self.cells if seldom_repeats(self.cells) else self.distinct
+
+    @cached_property
+    def distinct(self) -> Set[str]:
+        """The texts, in no order. They are much quicker to find than their `uses`."""
+        return set(self.cells)
+
+    @cached_property
+    def numbers(self) -> Sequence[float]:
+        """For each row, its value if it is a plain number, and otherwise -1."""
+        return plain_numbers(self.cells)
 
     @cached_property
     def is_empty(self) -> bool:
@@ -66,8 +76,13 @@ class Column:
         """A value for each row, from one for each distinct text."""
         return list(map(values.__getitem__, self.cells))
 
-    def mostly(self, fits: Callable[[str], object], share: float = 0.5) -> bool:
-        """Whether at least `share` of the filled cells fit, and at least one does."""
+    def mostly(
+        self, fits: Callable[[str], object], share: float = 0.5, *, fractions_fit: bool = False
+    ) -> bool:
+        """Whether at least `share` of the filled cells fit, and at least one does.
+
+        `fractions_fit` promises that every plain number from 0 to 1 does, which saves time.
+        """
         if len(self.cells) > 5 * _GLANCE:
             # An evenly spread glance settles a clear case without parsing a million claims.
             glance = _filled(Counter(self.cells[:: len(self.cells) // _GLANCE]))
@@ -75,6 +90,8 @@ class Column:
                 answers = {bool(fits(cell)) for cell in glance}
                 if len(answers) == 1:
                     return answers.pop()
+        if fractions_fit and self._has_fractions(share):
+            return True
         fitting, filled = 0, sum(self._filled_uses.values())
         needed, possible = max(1, share * filled), filled
         for cell, count in self._filled_uses.items():
@@ -85,6 +102,14 @@ class Column:
             if fitting >= needed or possible < needed:
                 break
         return fitting >= needed
+
+    def _has_fractions(self, share: float) -> bool:
+        # The first cells show whether it is worth reading them all.
+        if not any(0 < number < 1 for number in plain_numbers(self.cells[:20])):
+            return False
+        if not seldom_repeats(self.cells):
+            return False
+        return len([n for n in self.numbers if 0 <= n <= 1]) >= share * len(self.cells)
 
     @cached_property
     def _filled_uses(self) -> dict[str, int]:
@@ -176,10 +201,23 @@ class Table:
 
     def select(self, rows: Sequence[int]) -> "Table":
         """The given rows, which may repeat."""
+        columns = [replace(column, cells=picked(column.cells, rows)) for column in self.columns]
+        return self._with_rows(rows, columns, picked(self.lines, rows))
+
+    def without(self, dropped: Collection[int]) -> "Table":
+        """All the other rows. They are copied in long runs, and numbered in a compact array."""
+        rows = array("i", without_rows(range(len(self.lines)), dropped))
+        columns = [replace(c, cells=list(without_rows(c.cells, dropped))) for c in self.columns]
+        lines = array("i", without_rows(self.lines, dropped))
+        return self._with_rows(rows, columns, lines)
+
+    def _with_rows(
+        self, rows: Sequence[int], columns: list[Column], lines: Sequence[int]
+    ) -> "Table":
         return replace(
             self,
-            columns=[replace(column, cells=picked(column.cells, rows)) for column in self.columns],
-            lines=picked(self.lines, rows),
+            columns=columns,
+            lines=lines,
             spans=self.spans and picked(self.spans, rows),
             broken=renumbered(self.broken, rows),
             void=renumbered(self.void, rows),

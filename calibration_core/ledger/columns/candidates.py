@@ -159,7 +159,7 @@ def holds_probabilities(column: Column, options: Options = _NO_OPTIONS) -> bool:
         # Some services write a negative number where there is no forecast.
         return could_be_probability(stated) or (stated is not None and -1 <= stated.value < 0)
 
-    return column.mostly(fits)
+    return column.mostly(fits, fractions_fit=True)
 
 
 def _is_number(cell: str) -> bool:

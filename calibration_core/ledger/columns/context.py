@@ -73,7 +73,9 @@ def read_names(column: Column | None) -> Sequence[str] | None:
     """Each name in its commonest spelling."""
     if column is None:
         return None
-    names = canonical_names(column.uses)
+    names = canonical_names(dict.fromkeys(column.distinct, 1))
+    if len(set(names.values())) < len(names):  # Only rival spellings need counting.
+        names = canonical_names(column.uses)
     if all(cell == name for cell, name in names.items()):
         return column.cells
     return column.looked_up(names)

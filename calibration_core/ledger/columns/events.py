@@ -12,6 +12,7 @@ from calibration_core.ledger.grouping import telling_domains
 from calibration_core.ledger.row_log import RowLog
 from calibration_core.ledger.schema import DATE_ROLES
 from calibration_core.ledger.typed_columns import Context, Dates
+from calibration_core.sequences import has_repeats
 from calibration_core.tables.notes import Note
 from calibration_core.tables.table import Column, is_missing
 from calibration_core.wording import counted
@@ -61,7 +62,7 @@ def repeated_claims(
 ) -> Sequence[Hashable] | None:
     """For each row, a key if someone made its claim more than once about the same occasion."""
     claims = context.claim
-    if claims is None or context.count is not None or len(set(claims)) == len(claims):
+    if claims is None or context.count is not None or not has_repeats(claims):
         return None
     if dates.timeline is None and None in log.reading.date_orders.values():
         days: Sequence[Hashable] = next(log.cells[role] for role in DATE_ROLES if role in log.cells)

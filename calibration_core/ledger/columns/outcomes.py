@@ -50,7 +50,11 @@ def read_outcomes(log: RowLog, column: Column, options: Options) -> list[bool | 
     """Whether each row's claim happened. Each row gets its first fate from that."""
     meanings = meanings_of(column, options)
     log.cells["outcome"] = column.cells
-    log.fates = column.looked_up({cell: FATE_OF[meaning] for cell, meaning in meanings.items()})
+    fates = {cell: FATE_OF[meaning] for cell, meaning in meanings.items()}
+    if len(only := list(set(fates.values()))) == 1:
+        log.fates = only * len(column.cells)
+    else:
+        log.fates = column.looked_up(fates)
     if reasons := {c: _reason(c, m) for c, m in meanings.items() if m in (None, "void")}:
         for row in rows_where(map(reasons.__contains__, column.cells)):
             log.reasons[row] = reasons[column.cells[row]]

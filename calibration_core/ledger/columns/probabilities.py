@@ -1,6 +1,7 @@
 """A column of probabilities: its scale, and each distinct cell's value, or why it has none."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from calibration_core.cells.headers import PERCENT
@@ -10,6 +11,7 @@ from calibration_core.errors import Choice, LedgerError
 from calibration_core.ledger.options import Options
 from calibration_core.ledger.readings import Conversion, ReadingLog
 from calibration_core.regexes import regex
+from calibration_core.sequences import seldom_repeats
 from calibration_core.tables.table import Column, is_missing
 from calibration_core.wording import counted, listed, quoted
 
@@ -19,6 +21,7 @@ _OUT_OF_HUNDRED = regex(r"(?:\b[01] ?(?:-|–|to) ?|/ ?|out of )100\b")
 _SURELY_A_PERCENT = 10
 # A program that adds up chances may write 1.0000000000000002.
 _FLOAT_NOISE = 1e-12
+_ANY_FRACTION = "0.5"
 
 
 class Probabilities(NamedTuple):
@@ -30,7 +33,7 @@ def read_probabilities(
     column: Column, options: Options, reading: ReadingLog, scale: int | None = None
 ) -> Probabilities:
     """`scale` is the format's own, if it has one."""
-    stated = {cell: parse_probability(cell, options.words) for cell in column.uses}
+    stated = {cell: parse_probability(cell, options.words) for cell in column.distinct}
     chosen = options.scale or scale
     reading.scale = scale = chosen or _find_scale(column, stated, reading)
     values: dict[str, float | None] = {}
@@ -58,33 +61,64 @@ def read_probabilities(
     return Probabilities(values, problems)
 
 
+def read_probabilities_by_row(
+    column: Column, options: Options, reading: ReadingLog, scale: int | None = None
+) -> tuple[list[float | None], dict[str, str]]:
+    """Each row's value, and the problem of each cell that has none."""
+    if not seldom_repeats(column.cells):
+        found = read_probabilities(column, options, reading, scale)
+        return column.looked_up(found.values), found.problems
+    # Every plain fraction says the same about the column, so one of them can stand in for all.
+    numbers = column.numbers
+    others = [row for row, number in enumerate(numbers) if not 0 < number < 1]
+    cells = [_ANY_FRACTION] * len(numbers)
+    for row in others:
+        cells[row] = column.cells[row]
+    found = read_probabilities(replace(column, cells=cells), options, reading, scale)
+    values: list[float | None] = list(numbers)
+    if reading.scale and reading.scale != 1:
+        values = [rescaled(n, reading.scale) if 0 < n < 1 else None for n in numbers]
+    for row in others:
+        values[row] = found.values[cells[row]]
+    return values, found.problems
+
+
 def is_in_percents(column: Column) -> bool | None:
     """Whether a column's bare numbers are percents; `None` if it has none that would tell."""
-    above, below = _votes(column, {cell: parse_probability(cell) for cell in column.uses})
-    return above > below if above or below else None
+    above, below = _voters({cell: parse_probability(cell) for cell in column.distinct})
+    return _outvote(above, below, column) if above or below else None
 
 
-def _votes(column: Column, stated: Mapping[str, Stated | None]) -> tuple[int, int]:
-    """Rows above 1 and rows below it. 0 and 1 fit either scale, so they have no vote."""
-    above = below = 0
+def _voters(stated: Mapping[str, Stated | None]) -> tuple[list[str], list[str]]:
+    """Cells above 1 and cells below it. 0 and 1 fit either scale, so they have no vote."""
+    above, below = [], []
     for cell, found in stated.items():
         if found and found.form == "bare":
             if 1 + _FLOAT_NOISE < found.value <= 100:
-                above += column.uses[cell]
+                above.append(cell)
             elif 0 < found.value < 1:
-                below += column.uses[cell]
+                below.append(cell)
     return above, below
 
 
+def _outvote(these: list[str], those: list[str], column: Column) -> bool:
+    """Rows are counted only if both sides have some."""
+    return _rows_of(these, column) > _rows_of(those, column) if these and those else bool(these)
+
+
+def _rows_of(cells: list[str], column: Column) -> int:
+    return sum(column.uses[cell] for cell in cells)
+
+
 def _find_scale(column: Column, stated: Mapping[str, Stated | None], reading: ReadingLog) -> int:
-    above, below = _votes(column, stated)
+    above, below = _voters(stated)
     header = plain(column.name) if column.has_header else ""
     if _OUT_OF_TEN.search(header) and above:
         return 10
     says_percent = bool(column.words & PERCENT or _OUT_OF_HUNDRED.search(header))
     has_signs = any(found and found.form == "percent" for found in stated.values())
     bare = {f.value for f in stated.values() if f and f.form == "bare" and 0 <= f.value <= 100}
-    if above <= below:
+    if not _outvote(above, below, column):
         if has_signs and not below and 1 in bare:
             cause = f"In {quoted(column.name)}, a bare 1 stands among percents. What does it mean?"
             raise _scale_question(cause, {100: "1%", 1: "100%"})
@@ -106,9 +140,8 @@ def _find_scale(column: Column, stated: Mapping[str, Stated | None], reading: Re
             [Choice("They are decimal odds", {"odds": "decimal"})],
         )
     elif below:
-        reading.warn(
-            f"In a column of percents, {counted(below, 'number')} below 1 read as under 1%."
-        )
+        numbers = counted(_rows_of(below, column), "number")
+        reading.warn(f"In a column of percents, {numbers} below 1 read as under 1%.")
     return 100
 
 
