@@ -172,6 +172,7 @@ def _graded(arguments: argparse.Namespace, earlier: str | None = None) -> Iterat
     with _progress(is_slow=sum(map(len, files.values())) > _SLOW_BYTES) as show:
         show("Reading the ledger")
         ledger = read_ledger(files, **read_options(arguments))
+        del files  # Grading can use their memory.
         show(f"Grading {counted(len(ledger.fates), 'row')}")
         report = grade(
             ledger,

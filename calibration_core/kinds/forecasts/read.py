@@ -20,7 +20,7 @@ from calibration_core.ledger.columns.dates import read_dates
 from calibration_core.ledger.columns.events import note_busy_day, read_events, repeated_claims
 from calibration_core.ledger.columns.marks import with_marks
 from calibration_core.ledger.columns.outcomes import read_outcomes
-from calibration_core.ledger.columns.probabilities import read_probabilities
+from calibration_core.ledger.columns.probabilities import read_probabilities_by_row
 from calibration_core.ledger.columns.roles import Roles, column_question
 from calibration_core.ledger.columns.timing import judge_timing
 from calibration_core.ledger.columns.versions import column_of_trials
@@ -76,9 +76,10 @@ def _read_columns(
     if own_odds := odds["probability"]:
         probabilities = read_odds(log, "probability", stated, own_odds)
     else:
-        found = read_probabilities(stated, options, log.reading, table.scale)
-        log.leave_out_cells("probability", "rejected", found.problems)
-        probabilities = stated.looked_up(found.values)
+        probabilities, problems = read_probabilities_by_row(
+            stated, options, log.reading, table.scale
+        )
+        log.leave_out_cells("probability", "rejected", problems)
     if table.marks is not None and _marks_may_be_outcomes(table.marks, roles):
         outcomes = with_marks(log, outcomes, table.marks, options)
     if roles.get("outcome") and not table.is_normalised:

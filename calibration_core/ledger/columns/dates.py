@@ -59,7 +59,7 @@ def _day(role: str, moment: Moment | None) -> int | None:
 
 def _ways_to_read(column: Column, options: Options, reading: ReadingLog) -> list[Moments]:
     """One reading, or two if the column fits both day-first and month-first."""
-    by_day = {cell: parse_date(cell, "dmy") for cell in column.uses}
+    by_day = {cell: parse_date(cell, "dmy") for cell in column.distinct}
     by_month = {
         cell: moment if cell[:4].isdigit() else parse_date(cell, "mdy")
         for cell, moment in by_day.items()
