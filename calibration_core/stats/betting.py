@@ -94,7 +94,7 @@ def log_gains(stakes: Iterable[Stakes]) -> list[float]:
     certain, rows = [], []
     for p, hits, misses in stakes:
         if 0 < p < 1:
-            rows.append((math.log(p / (1 - p)), hits, hits + misses))
+            rows.append((math.log(p / (1 - p)), float(hits), float(hits + misses)))
         elif misses if p else hits:
             return [math.inf] * len(BELIEFS)
         else:
@@ -117,14 +117,17 @@ def _log_likelihoods(bets: Sequence[_Bet]) -> list[float]:
     furthest = max((abs(log_odds) for log_odds, _, _ in bets), default=0)
     found = []
     for slope, shift in ((1.0, 0.0), *BELIEFS):
-        believed = [slope * log_odds + shift for log_odds, _, _ in bets]
-        if slope * furthest + abs(shift) > _MOST_LOG_ODDS:
-            believed = [max(-_MOST_LOG_ODDS, min(_MOST_LOG_ODDS, x)) for x in believed]
-        terms = [
-            hits * x - n * log1p(exp(x)) for x, (_, hits, n) in zip(believed, bets, strict=True)
-        ]
+        if slope * furthest + abs(shift) <= _MOST_LOG_ODDS:
+            terms = [hits * (x := slope * at + shift) - n * log1p(exp(x)) for at, hits, n in bets]
+        else:
+            believed = [(_held_in(slope * at + shift), hits, n) for at, hits, n in bets]
+            terms = [hits * x - n * log1p(exp(x)) for x, hits, n in believed]
         found.append(math.fsum(terms))
     return found
+
+
+def _held_in(log_odds: float) -> float:
+    return max(-_MOST_LOG_ODDS, min(_MOST_LOG_ODDS, log_odds))
 
 
 def _is_worth_bounding(tally: Tally) -> bool:
@@ -160,7 +163,7 @@ def _worst_and_best_bets(tally: Tally) -> tuple[list[_Bet], list[_Bet]]:
     moving a run of bets to their mean can only raise it, and out to their ends can only lower it.
     """
     p, counts, hits = tally.vectors
-    log_odds = (p / (1 - p)).log()
+    log_odds = (p / (1.0 - p)).log()
     places, edges = log_odds.values, [0]
     while edges[-1] < len(places):
         edges.append(bisect_right(places, places[edges[-1]] + _RUN_WIDTH, edges[-1]))
@@ -171,6 +174,6 @@ def _worst_and_best_bets(tally: Tally) -> tuple[list[_Bet], list[_Bet]]:
     for (start, stop), n, total in zip(pairwise(edges), sizes, totals, strict=True):
         low, mean, high = places[start], total / n, places[stop - 1]
         at_high = n * min(1, max(0, (mean - low) / (high - low))) if high > low else 0
-        worst += [(low, 0, n - at_high), (high, 0, at_high)]
-        best.append((mean, 0, n))
+        worst += [(low, 0.0, n - at_high), (high, 0.0, at_high)]
+        best.append((mean, 0.0, n))
     return worst, best

@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 from dataclasses import dataclass
+from operator import mul
 
 from calibration_core.stats.tally import Tally
 
@@ -39,7 +40,7 @@ def fit_recalibration(tally: Tally) -> tuple[Recalibration, float]:
     cells = _cells_of(tally)
     intercept, slope = _never_falling(cells)
     fits_slope = slope > 0
-    aa, ab, bb = _curvature(cells, intercept, slope)
+    aa, ab, bb = _curvature(cells, _chances(cells, intercept, slope))
     errors = []
     for x, count, hits in cells:
         fitted = intercept + slope * x
@@ -65,7 +66,10 @@ def _cells_of(tally: Tally) -> list[_Cell]:
     cells, start, probabilities = [], 0, tally.probabilities
     while start < len(probabilities):
         stated = round(probabilities[start], 3)
-        stop = bisect_right(probabilities, stated, start, key=lambda p: round(p, 3))
+        # Only those very near the half-way point have to be rounded to see which way they go.
+        low = bisect_right(probabilities, stated + 0.000499, start)
+        high = bisect_right(probabilities, stated + 0.000501, low)
+        stop = bisect_right(probabilities, stated, low, high, key=lambda p: round(p, 3))
         pool = tally.entries(start, stop)
         cells.append((_log_odds(stated), pool.n, pool.happened))
         start = stop
@@ -80,11 +84,13 @@ def _never_falling(cells: list[_Cell]) -> tuple[float, float]:
 def _maximise(cells: list[_Cell], *, fits_slope: bool) -> tuple[float, float]:
     """Newton's method from a flat line, where the curvature is greatest and steps fall short."""
     intercept = slope = 0.0
+    places = [x for x, _, _ in cells]
     for _ in range(_STEPS):
-        surplus = [(x, hits - n * _chance(intercept + slope * x)) for x, n, hits in cells]
-        pull_a = math.fsum(extra for _, extra in surplus) - INTERCEPT_PRIOR * intercept
-        pull_b = math.fsum(x * extra for x, extra in surplus) - SLOPE_PRIOR * (slope - 1)
-        aa, ab, bb = _curvature(cells, intercept, slope)
+        chances = _chances(cells, intercept, slope)
+        surplus = [hits - n * q for (_, n, hits), q in zip(cells, chances, strict=True)]
+        pull_a = math.fsum(surplus) - INTERCEPT_PRIOR * intercept
+        pull_b = math.fsum(map(mul, places, surplus)) - SLOPE_PRIOR * (slope - 1)
+        aa, ab, bb = _curvature(cells, chances)
         if fits_slope:
             determinant = aa * bb - ab * ab
             step_a = (bb * pull_a - ab * pull_b) / determinant
@@ -98,12 +104,18 @@ def _maximise(cells: list[_Cell], *, fits_slope: bool) -> tuple[float, float]:
     return intercept, slope
 
 
-def _curvature(cells: list[_Cell], intercept: float, slope: float) -> tuple[float, float, float]:
-    weights = [(x, n * (q := _chance(intercept + slope * x)) * (1 - q)) for x, n, _ in cells]
+def _chances(cells: list[_Cell], intercept: float, slope: float) -> list[float]:
+    return [_chance(intercept + slope * x) for x, _, _ in cells]
+
+
+def _curvature(cells: list[_Cell], chances: list[float]) -> tuple[float, float, float]:
+    places = [x for x, _, _ in cells]
+    weights = [n * q * (1 - q) for (_, n, _), q in zip(cells, chances, strict=True)]
+    moments = list(map(mul, weights, places))
     return (
-        math.fsum(weight for _, weight in weights) + INTERCEPT_PRIOR,
-        math.fsum(weight * x for x, weight in weights),
-        math.fsum(weight * x * x for x, weight in weights) + SLOPE_PRIOR,
+        math.fsum(weights) + INTERCEPT_PRIOR,
+        math.fsum(moments),
+        math.fsum(map(mul, moments, places)) + SLOPE_PRIOR,
     )
 
 
@@ -113,4 +125,4 @@ def _log_odds(probability: float) -> float:
 
 
 def _chance(log_odds: float) -> float:
-    return 1 / (1 + math.exp(-max(log_odds, -700)))
+    return 1 / (1 + math.exp(-log_odds if log_odds > -700 else 700))

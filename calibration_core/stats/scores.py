@@ -127,7 +127,7 @@ def _padded_errors(tally: Tally, thinning: float) -> tuple[_Errors, _Errors]:
         weighted = weights * errors
         return _Errors(weights.total(), weighted.total(), (weighted * errors).total())
 
-    return errors_of(hits, 1 - p), errors_of(counts - hits, p)
+    return errors_of(hits, 1.0 - p), errors_of(counts - hits, p)
 
 
 def accuracy(tally: Tally) -> Fraction | None:

@@ -1,6 +1,7 @@
 """Makes the tallies of many single forecasts, whole and by label, in the way that suits them."""
 
 import sys
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -124,23 +125,26 @@ class SortingTallier:
     def __init__(self, forecasts: SingleForecasts) -> None:
         probabilities, outcomes, self._labels = forecasts
         self._order = sorted(range(len(probabilities)), key=probabilities.__getitem__)
-        self._probabilities = values_at(probabilities, self._order)
+        # Floats that are made anew lie in order in memory, where they are quicker to reach.
+        self._probabilities = values_at(array("d", probabilities), self._order)
         self._hits = values_at(bytes(outcomes), self._order)
+        self._whole = Tally.in_order(self._probabilities, (1,) * len(self._hits), self._hits)
 
     def whole(self) -> Tally:
-        return Tally.in_order(self._probabilities, (1,) * len(self._hits), self._hits)
+        return self._whole
 
     def by(self, name: str) -> dict[Hashable, Tally]:
         labels = self._labels[name]
         in_order = map(labels.label_of.get, values_at(labels.keys, self._order))
         groups = _grouped(in_order, range(len(self._order)))
-        groups.pop(None, None)
-        return {
-            label: Tally.in_order(
-                values_at(self._probabilities, rows), (1,) * len(rows), values_at(self._hits, rows)
-            )
-            for label, rows in groups.items()
-        }
+        return {label: self._tally(rows) for label, rows in groups.items() if label is not None}
+
+    def _tally(self, rows: Sequence[int]) -> Tally:
+        probabilities, counts = values_at(self._probabilities, rows), (1,) * len(rows)
+        hits = values_at(self._hits, rows)
+        if len(self._whole.parts) < len(self._order):
+            return Tally.in_order(probabilities, counts, hits)
+        return Tally(probabilities, values_at(self._whole.parts, rows), counts, hits)
 
 
 def _grouped(keys: Iterable[K], values: Iterable[T]) -> dict[K, list[T]]:

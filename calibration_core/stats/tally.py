@@ -12,7 +12,7 @@ from operator import itemgetter, mul, ne, sub, truediv
 from typing import NamedTuple, TypeVar
 
 from calibration_core.sequences import values_at
-from calibration_core.stats.vectors import Vector
+from calibration_core.stats.vectors import Ones, Vector
 
 # Probabilities are compared and summed as whole parts of ONE. A double holds 15 decimal places
 # exactly enough to recover them, so 0.7 is exactly 7/10 and 0.07 folds to exactly 0.93.
@@ -84,7 +84,7 @@ class Tally:
     ) -> "Tally":
         """Tally columns whose probabilities never fall, but may repeat. No count is 0."""
         probabilities, counts, hits = _pooled(probabilities, counts, hits)
-        parts = tuple(map(round, map(mul, probabilities, repeat(ONE))))
+        parts = tuple(map(float.__round__, map(mul, probabilities, repeat(float(ONE)))))
         return Tally(probabilities, parts, counts, hits)
 
     @classmethod
@@ -142,12 +142,17 @@ class Tally:
 
     @property
     def vectors(self) -> Vectors:
-        return Vectors(Vector(self.probabilities), Vector(self.counts), Vector(self.hits))
+        counts = Ones(self.n) if self.n == len(self.counts) else Vector(self.counts)
+        return Vectors(Vector(self.probabilities), counts, Vector(self.hits))
+
+    @property
+    def _is_summed_by_tenths(self) -> bool:
+        p = self.probabilities
+        return len(p) >= _SUMMED_BY_TENTHS and band_of(p[0]) < band_of(p[-1])
 
     @cached_property
     def _sums(self) -> PartSums:
-        p = self.probabilities
-        if len(p) < _SUMMED_BY_TENTHS or band_of(p[0]) == band_of(p[-1]):
+        if not self._is_summed_by_tenths:
             return self._summed_parts()
         of_tenths = (tenth._sums for tenth in self._tenths.values())
         return PartSums(*map(sum, zip(*of_tenths, strict=True)))
@@ -183,9 +188,14 @@ class Tally:
 
     @cached_property
     def third_moment(self) -> float:
-        """That of the number that happen, if every probability were true."""
+        """That of the number that happen, if every probability were true.
+
+        Its last digit may vary, so round whatever comes of it.
+        """
+        if self._is_summed_by_tenths:
+            return math.fsum(tenth.third_moment for tenth in self._tenths.values())
         p, counts, _ = self.vectors
-        return (counts * p * (1 - p) * (1 - 2 * p)).total()
+        return (counts * p * (1.0 - p) * (1.0 - 2.0 * p)).total()
 
     @cached_property
     def mean_probability(self) -> Fraction:

@@ -87,5 +87,21 @@ class Vector:
         return Vector(list(map(operation, _each(one), _each(other))))
 
 
+class Ones(Vector):
+    """The counts of forecasts that are all distinct. Most arithmetic on them can be skipped."""
+
+    def __init__(self, length: int) -> None:
+        super().__init__((1,) * length)
+
+    def __mul__(self, other: Vector | float) -> Vector:
+        return other if isinstance(other, Vector) else Vector((other,) * len(self.values))
+
+    def running_totals(self) -> Vector:
+        return Vector(range(1, len(self.values) + 1))
+
+    def totals_between(self, edges: Sequence[int]) -> list[Any]:
+        return list(map(sub, edges[1:], edges))
+
+
 def _each(operand: Vector | float) -> Iterable[float]:
     return operand.values if isinstance(operand, Vector) else repeat(operand)
