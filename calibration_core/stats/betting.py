@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from operator import add
 
+from calibration_core.stats.remembering import remembered
 from calibration_core.stats.tally import Tally
 
 SETTLES_AT = 20
@@ -66,7 +67,7 @@ def running_e_values(tallies: Sequence[Tally]) -> list[float]:
                 found.append(mixed(least))
                 continue
         for each in waiting:
-            gains = list(map(add, gains, log_gains(stakes_of(each))))
+            gains = list(map(add, gains, _exact_gains(each)))
         waiting.clear()
         least = most = gains
         found.append(mixed(gains))
@@ -111,6 +112,11 @@ def mixed(gains: Sequence[float]) -> float:
     return float(f"{min(mean, CAP):.6g}") if mean > 1 / CAP else 0.0
 
 
+@remembered
+def _exact_gains(tally: Tally) -> list[float]:
+    return log_gains(stakes_of(tally))
+
+
 def _log_likelihoods(bets: Sequence[_Bet]) -> list[float]:
     """That of the stated probabilities, and then that of each belief."""
     log1p, exp = math.log1p, math.exp
@@ -137,7 +143,7 @@ def _is_worth_bounding(tally: Tally) -> bool:
 def _bounds_of_gains(tally: Tally) -> tuple[list[float], list[float]]:
     """The least and the most that each of `log_gains` can be."""
     if not _is_worth_bounding(tally):
-        return (exact := log_gains(stakes_of(tally))), exact
+        return (exact := _exact_gains(tally)), exact
     start, stop = (
         bisect_right(tally.probabilities, _LEAST_POOLED),
         bisect_left(tally.probabilities, 1),

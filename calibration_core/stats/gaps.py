@@ -2,15 +2,22 @@
 
 from fractions import Fraction
 
-from calibration_core.stats.tally import Tally
+from calibration_core.stats.tally import ONE, Tally
 
 RATIO_THAT_MATTERS = Fraction(3, 2)
 
 
 def gap_matters(sample: Tally, points: Fraction) -> bool:
     """A gap of `points`, or the rarer result coming 1.5 times as often or as rarely as stated."""
-    stated, observed = sample.mean_probability, sample.observed_rate
-    if stated > Fraction(1, 2):
-        stated, observed = 1 - stated, 1 - observed
+    # These are in parts, summed over the forecasts, since whole numbers are quicker than fractions.
+    whole, stated, observed = sample.n * ONE, sample.total_parts, sample.happened * ONE
+    if 2 * stated > whole:
+        stated, observed = whole - stated, whole - observed
     smaller, larger = sorted((stated, observed))
-    return larger - smaller >= points or (larger > 0 and larger >= RATIO_THAT_MATTERS * smaller)
+    return _reaches(larger - smaller, points, whole) or (
+        larger > 0 and _reaches(larger, RATIO_THAT_MATTERS, smaller)
+    )
+
+
+def _reaches(amount: int, share: Fraction, of: int) -> bool:
+    return amount * share.denominator >= share.numerator * of

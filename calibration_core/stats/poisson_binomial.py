@@ -6,6 +6,7 @@ from functools import lru_cache, reduce
 from itertools import groupby, starmap
 from struct import iter_unpack
 
+from calibration_core.stats.remembering import remembered
 from calibration_core.stats.tally import HALF, ONE, Tally
 
 # 1,000 forecasts cannot pass either limit, so they are always tested exactly.
@@ -38,7 +39,7 @@ class HitDistribution:
         self._n = tally.n
         self._masses: list[float] | None = None
         if tally.variance <= EXACT_UP_TO_VARIANCE:
-            self._first, self._masses = _convolve_binomials(_groups(tally))
+            self._first, self._masses = _masses_of(tally)
             return
         self._mean = float(tally.expected)
         self._spread = math.sqrt(tally.variance)
@@ -105,9 +106,10 @@ def _last_of_neighbourhood(part: int) -> int:
     return min(rarer | dropped, HALF) if part <= HALF else ONE - (rarer & ~dropped)
 
 
-def _convolve_binomials(groups: list[tuple[int, int]]) -> tuple[int, list[float]]:
+@remembered
+def _masses_of(tally: Tally) -> tuple[int, list[float]]:
     """By tenths first, since a report also asks about each tenth alone."""
-    tenths = groupby(groups, lambda group: min(9, group[0] * 10 // ONE))
+    tenths = groupby(_groups(tally), lambda group: min(9, group[0] * 10 // ONE))
     first, packed = reduce(_convolve, (_convolve_tenth(tuple(run)) for _, run in tenths), _NO_HITS)
     slots = packed.to_bytes(-(-packed.bit_length() // _SLOT) * _SLOT // 8, "little")
     return first, [parts / _CERTAIN for (parts,) in iter_unpack(_SLOT_LAYOUT, slots)]

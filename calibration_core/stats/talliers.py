@@ -14,6 +14,8 @@ from calibration_core.stats.tally import Tally
 # Below this many rows, or this share of distinct probabilities, importing NumPy does not pay.
 NUMPY_FROM_ROWS = 30_000
 _NUMPY_FROM_VARIETY = 0.1
+# With fewer rows, there are too few in a group for counting them to save anything.
+_COUNTING_FROM_ROWS = 10_000
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 
@@ -49,7 +51,9 @@ def tallier_of(forecasts: SingleForecasts) -> Tallier:
             from calibration_core.stats.with_numpy import ArrayTallier
 
             return ArrayTallier(forecasts)
-    return SortingTallier(forecasts) if seldom_repeats(stated) else CountingTallier(forecasts)
+    if len(stated) < _COUNTING_FROM_ROWS or seldom_repeats(stated):
+        return SortingTallier(forecasts)
+    return CountingTallier(forecasts)
 
 
 class _Group(NamedTuple):
@@ -120,7 +124,7 @@ def _tally_of(groups: Iterable[_Group]) -> Tally:
 
 
 class SortingTallier:
-    """For probabilities that seldom recur. The rows are sorted once, and every tally keeps that."""
+    """The rows are sorted once, and every tally keeps that order."""
 
     def __init__(self, forecasts: SingleForecasts) -> None:
         probabilities, outcomes, self._labels = forecasts

@@ -165,6 +165,10 @@ class Tally:
             of_hits = sum(map(mul, self.parts, self.hits))
         return PartSums(sum(weighted), sum(map(mul, weighted, self.parts)), of_hits)
 
+    @property
+    def total_parts(self) -> int:
+        return self._sums.stated
+
     @cached_property
     def expected(self) -> Fraction:
         """How many would happen, on average, if every probability were true."""
@@ -213,7 +217,9 @@ class Tally:
     @cached_property
     def events(self) -> int:
         """How many things had to happen, or fail to, to settle these forecasts."""
-        shares = [share for shared in self.shares or () for share in shared]
+        if not self.shares:
+            return self.n
+        shares = [share for shared in self.shares for share in shared]
         alone = self.n - sum(count for _, count, _ in shares)
         return alone + len({event for event, _, _ in shares})
 

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from calibration_core.stats import scores
 from calibration_core.stats.chance import p_value as chance_of
 from calibration_core.stats.gaps import gap_matters
+from calibration_core.stats.remembering import remembered
 from calibration_core.stats.tally import HALF, Tally
 from calibration_core.stats.wilson import Z_90, wilson_interval
 
@@ -111,7 +112,14 @@ class _Sample(NamedTuple):
 
 def verdict_of(tally: Tally, on_time: Tally | None = None) -> Verdict:
     """The verdict alone, which is quicker: a test that cannot find anything is not run."""
+    if on_time is None:
+        return _verdict_alone(tally)
     return judge(tally, on_time, is_explained=False).verdict
+
+
+@remembered
+def _verdict_alone(tally: Tally) -> Verdict:
+    return judge(tally, is_explained=False).verdict
 
 
 def judge(tally: Tally, on_time: Tally | None = None, *, is_explained: bool = True) -> Judgement:
@@ -204,7 +212,8 @@ def _fault(test: _Test, sample: Tally) -> Fault:
 
 
 def _variance(sample: Tally) -> Fraction:
-    return sample.variance * Fraction(sample.design_effect)
+    effect = sample.design_effect
+    return sample.variance if effect == 1 else sample.variance * Fraction(effect)
 
 
 def _z_squared(sample: Tally) -> Fraction | float:

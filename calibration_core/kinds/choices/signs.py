@@ -86,13 +86,13 @@ def _is_long(columns: Sequence[Column]) -> bool:
 
 
 def _is_listed(columns: Sequence[Column]) -> bool:
-    lists = [column for column in columns if lists_options(column)]
-    others = [column for column in columns if column not in lists]
     has_own = any(
-        headers.names_probability(column.words) and candidates.holds_probabilities(column)
-        for column in others
+        headers.names_probability(column.words)
+        and candidates.holds_probabilities(column)
+        and not lists_options(column)
+        for column in columns
     )
-    return bool(lists) and not has_own
+    return not has_own and any(map(lists_options, columns))
 
 
 def _says_yes_or_no(cell: str) -> bool:

@@ -1,12 +1,13 @@
 """Slices of a ledger, always as numbers, and as a pattern only where a test supports it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from calibration_core.report.base import as_float
 from calibration_core.stats import scores
 from calibration_core.stats.contrasts import Residuals, slope_p_value
+from calibration_core.stats.remembering import remembered
 from calibration_core.stats.tally import HALF, Tally
 from calibration_core.stats.verdict import Verdict
 from calibration_core.stats.wilson import wilson_interval
@@ -56,19 +57,24 @@ class Found(NamedTuple):
 
 def describe_slice(name: str, tally: Tally, verdict: Verdict | None = None) -> Slice:
     """Only domains get a verdict each: a dozen periods would turn up a fault by chance."""
+    return replace(_unnamed_slice(tally), name=name, verdict=verdict)
+
+
+@remembered
+def _unnamed_slice(tally: Tally) -> Slice:
     folded = tally.sided.folded
     interval = None
     if folded.n:
         low, high = wilson_interval(float(folded.observed_rate), folded.effective_n)
         interval = low - float(folded.mean_probability), high - float(folded.mean_probability)
     return Slice(
-        name=name,
+        name="",
         n=tally.n,
         brier=as_float(scores.brier(tally)),
         brier_interval=scores.brier_interval(tally),
         gap=float(folded.gap) if folded.n else None,
         gap_interval=interval,
-        verdict=verdict,
+        verdict=None,
         small_sample=tally.n < SMALL_SLICE,
     )
 
@@ -180,11 +186,16 @@ def _likeness(early: Residuals, late: Residuals) -> float:
 def _views(tallies: list[Tally]) -> dict[str, list[Residuals]]:
     """The verdict's two ways of looking: folded, and as stated where that is any different."""
     sided = [tally.sided for tally in tallies]
-    views = {"confidence": [Residuals.of(tally.folded) for tally in sided]}
+    views = {"confidence": list(map(_folded_residuals, sided))}
     ends = [part for tally in sided if tally.n for part in (tally.parts[0], tally.parts[-1])]
     if ends and min(ends) < HALF < max(ends):
         views["lean"] = list(map(Residuals.of, sided))
     return views
+
+
+@remembered
+def _folded_residuals(tally: Tally) -> Residuals:
+    return Residuals.of(tally.folded)
 
 
 def _matters(one: Residuals, other: Residuals) -> bool:
