@@ -5,6 +5,7 @@ import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import calibration_core
 from benchmarks.ledgers import forecasts
@@ -27,35 +28,61 @@ y, p = frame["outcome"], frame["probability"]
 print(metrics.brier_score_loss(y, p), metrics.log_loss(y, p), metrics.roc_auc_score(y, p))
 print(calibration.calibration_curve(y, p, n_bins=10))
 """
+REPEATS = 3
+OURS, TENTH = "calibration", "calibration, a tenth of the rows"
+
+
+class Case(NamedTuple):
+    """A ledger of a million rows, and the program that the command is set against."""
+
+    name: str
+    is_distinct: bool
+    baseline: str
+    program: str
+    most_ratio: float
+    most_megabytes: int
+
+
+CASES = (
+    Case("Probabilities in hundredths", False, "csv.DictReader, Brier only", PLAIN_LOOP, 0.6, 260),
+    Case("Every probability distinct", True, "pandas and scikit-learn", PANDAS, 1.5, 600),
+)
 
 
 def write(path: Path, rows: int, is_distinct: bool) -> None:
     path.write_text(forecasts(rows, is_distinct=is_distinct))
 
 
+def measure(case: Case, folder: str) -> None:
+    small, large = Path(folder, "small.csv"), Path(folder, "large.csv")
+    # A child inherits its parent's peak memory, so the files are made elsewhere.
+    with ProcessPoolExecutor(1) as pool:
+        list(pool.map(write, (small, large), (100_000, 1_000_000), [case.is_distinct] * 2))
+    commands = {
+        OURS: score_command(large),
+        TENTH: score_command(small),
+        case.baseline: [sys.executable, "-c", case.program, str(large)],
+    }
+    results = medians(commands, REPEATS)
+    print(f"{case.name}, 1 million rows")
+    for name, result in results.items():
+        print(f"  {name:34} {result.seconds:6.2f} s {result.megabytes:6.0f} MB")
+    ours, tenth, baseline = results.values()
+    print(
+        f"  {ours.seconds / baseline.seconds:.2f} of the baseline's time, and "
+        f"{ours.megabytes:.0f} MB; the targets are {case.most_ratio} and {case.most_megabytes} MB"
+    )
+    print(
+        f"  Ten times the rows cost {ours.seconds / tenth.seconds:.1f} times the time, and "
+        f"{ours.megabytes / tenth.megabytes:.1f} times the memory"
+    )
+
+
 def main() -> None:
     compileall.compile_dir(calibration_core.__path__[0], quiet=1)  # as pip does on installing
     with tempfile.TemporaryDirectory() as folder:
-        for is_distinct in (False, True):
-            small, large = Path(folder, "small.csv"), Path(folder, "large.csv")
-            # A child inherits its parent's peak memory, so the files are made elsewhere.
-            with ProcessPoolExecutor(1) as pool:
-                list(pool.map(write, (small, large), (100_000, 1_000_000), [is_distinct] * 2))
-            commands = {
-                "calibration, 100,000 rows": score_command(small),
-                "calibration, 1,000,000 rows": score_command(large),
-                "csv.DictReader, Brier only": [sys.executable, "-c", PLAIN_LOOP, str(large)],
-                "pandas and scikit-learn": [sys.executable, "-c", PANDAS, str(large)],
-            }
-            results = medians(commands, repeats=3 if is_distinct else 7)
-            print("Every probability distinct" if is_distinct else "Probabilities in hundredths")
-            for name, result in results.items():
-                print(f"  {name:30} {result.seconds:6.2f} s {result.megabytes:6.0f} MB")
-            tenth, whole, loop, _ = (result.seconds for result in results.values())
-            print(
-                f"  {whole / loop:.2f} of the loop's time; ten times the rows cost "
-                f"{whole / tenth:.1f} times"
-            )
+        for case in CASES:
+            measure(case, folder)
 
 
 if __name__ == "__main__":
