@@ -103,6 +103,8 @@ def values_at(values: Sequence[T], rows: Sequence[int]) -> tuple[T, ...]:
     >>> values_at("abc", [2, 0]), values_at("abc", [1])
     (('c', 'a'), ('b',))
     """
+    if rows == range(len(values)):
+        return tuple(values)
     # An `itemgetter` is the quickest, but gives a tuple only for several rows.
     return itemgetter(*rows)(values) if len(rows) > 1 else tuple(values[row] for row in rows)
 
@@ -135,7 +137,7 @@ def renumbered(by_row: Mapping[int, T], rows: Sequence[int]) -> dict[int, T]:
     """The same as `picked`, for values that only some rows have."""
     if not by_row:
         return {}
-    return {new: by_row[old] for new, old in enumerate(rows) if old in by_row}
+    return {new: by_row[rows[new]] for new in rows_where(map(by_row.__contains__, rows))}
 
 
 def _value_of_row(values: Sequence[T], rows: Sequence[int], position: int) -> T:

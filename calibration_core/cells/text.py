@@ -12,6 +12,8 @@ LONGEST_VALUE = 80
 MISSING = frozenset({"", "na", "n/a", "#n/a", "-", "–", "—", "null", "none", "nan"})
 
 _CELLS_A_BATCH = 500
+_PRINTABLE_ASCII = bytes(range(ord(" "), ord("~") + 1))
+_EXPONENT = regex(r"e-[0-9]{1,3}(?= )")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufe0e\ufe0f\ufeff\u00ad"))
 _FORMULA = regex(r"'*+[=+\-@＝＋－＠]")
 _DIGITS = regex(r"([0-9]+)")
@@ -34,25 +36,52 @@ def is_plain_number(cell: str) -> bool:
     return len(cell) <= LONGEST_VALUE and cell.isascii() and cell.replace(".", "", 1).isdigit()
 
 
-def plain_numbers(cells: Sequence[str]) -> list[float]:
-    """The value of each cell that `is_plain_number`, and -1 for any other.
+def quick_numbers(cells: Sequence[str]) -> list[float]:
+    """The value of each cell that is a number as a program writes it, or else -1.
 
-    >>> plain_numbers(["0.5", "12", "1e3", ""])
-    [0.5, 12.0, -1.0, -1.0]
+    A cell that gets -1 may still be a number, which `parse_probability` has to read.
+
+    >>> quick_numbers(["0.5", "12", "1e-05"]), quick_numbers(["0.5", "80%", ""])
+    ([0.5, 12.0, 1e-05], [0.5, -1.0, -1.0])
     """
     numbers: list[float] = []
     for start in range(0, len(cells), _CELLS_A_BATCH):
-        numbers += _plain_numbers_of_batch(cells[start : start + _CELLS_A_BATCH])
+        numbers += _quick_numbers_of_batch(cells[start : start + _CELLS_A_BATCH])
     return numbers
 
 
-def _plain_numbers_of_batch(cells: Sequence[str]) -> list[float]:
+def _quick_numbers_of_batch(cells: Sequence[str]) -> list[float]:
     """One look at them all mostly does."""
-    others = "".join(cells).encode(errors="replace").translate(None, b"0123456789.")
-    if not others and max(map(len, cells)) <= LONGEST_VALUE:
+    rest = _EXPONENT.sub("", " ".join([*cells, ""])).encode(errors="replace")
+    is_plain = rest.translate(None, b"0123456789.") == b" " * len(cells)
+    if is_plain and max(map(len, cells)) <= LONGEST_VALUE:
         with suppress(ValueError):
             return list(map(float, cells))
     return [float(cell) if is_plain_number(cell) else -1.0 for cell in cells]
+
+
+def plain_texts(cells: Sequence[str]) -> list[str]:
+    """Each cell tidied and made plain. One look at a batch mostly shows that lower case will do.
+
+    >>> plain_texts(["Rain", "Snow"]), plain_texts(["Rain", " '=Snow"])
+    (['rain', 'snow'], ['rain', '=snow'])
+    """
+    texts: list[str] = []
+    for start in range(0, len(cells), _CELLS_A_BATCH):
+        batch = cells[start : start + _CELLS_A_BATCH]
+        is_simple = all(map(str.isascii, batch)) and are_tidy(batch)
+        texts += map(str.lower, batch) if is_simple else map(plain, map(tidy, batch))
+    return texts
+
+
+def are_tidy(cells: Sequence[str]) -> bool:
+    """If so, `tidy` would change none of them, and they hold no control character."""
+    whole = " ".join(["|", *filter(None, cells), "|"])
+    if "  " in whole or ("'" in whole and " '" in whole):
+        return False
+    if whole.isascii():
+        return not whole.encode().translate(None, _PRINTABLE_ASCII)
+    return whole.isprintable() and unicodedata.is_normalized("NFC", whole)
 
 
 def unaccented(text: str) -> str:

@@ -7,15 +7,15 @@ lines in UTF-8, each ended by a line feed.
 """
 
 import hashlib
-import unicodedata
+from array import array
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from itertools import compress, repeat
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from calibration_core.cells.text import tidy
+from calibration_core.cells.text import are_tidy, tidy
 from calibration_core.ledger.model import AnyLedger
 from calibration_core.regexes import regex
 from calibration_core.report.statements import spelt
@@ -24,7 +24,6 @@ from calibration_core.sequences import Memo, has_equal_neighbours, seldom_repeat
 T = TypeVar("T")
 # Lines are made about this many at a time, since all at once they would double the memory.
 ROWS_A_BATCH = 2000
-_PRINTABLE_ASCII = bytes(range(ord(" "), ord("~") + 1))
 _BELOW_A_TAB = regex(r"[\x00-\x08]")
 
 
@@ -64,6 +63,17 @@ class _Lines:
         self._names = _Field(names, tidy) if names and self._are_several(names) else None
         self._claims, self._claims_give_the_order = _tidied(context.claim or ())
         self._due = _Field(due, _day) if due else None
+        if len(self._stated) == 1 and not (self._names or self._claims or due or self._counts):
+            self._keep_only(self._stated[0])
+
+    def _keep_only(self, field: _Field[Any]) -> None:
+        """With one field to a line, its values can be counted or sorted, which is quicker."""
+        if not field.is_varied:
+            uses = Counter(field.values)
+            field.values, self._counts = list(uses), list(uses.values())
+            self._rows = range(len(uses))
+        elif set(map(type, field.values)) == {float}:
+            field.values = array("d", sorted(field.values))
 
     def batches(self) -> Iterator[Sequence[int]]:
         """The rows in groups, such that each group's lines sort before those of the next."""
@@ -126,7 +136,7 @@ def _tidied(claims: Sequence[str]) -> tuple[Sequence[str], bool]:
     """The claims, and whether they sort as they would with a tab after each."""
     starts = range(0, len(claims), ROWS_A_BATCH)
     spans = (slice(start, start + ROWS_A_BATCH) for start in starts)
-    untidy = [span for span in spans if not _are_tidy(claims[span])]
+    untidy = [span for span in spans if not are_tidy(claims[span])]
     if not untidy:
         return claims, True
     tidied = list(claims)
@@ -134,13 +144,3 @@ def _tidied(claims: Sequence[str]) -> tuple[Sequence[str], bool]:
         # A claim that was tidy is kept, so that it is not held twice.
         tidied[span] = [c if (text := tidy(c)) == c else text for c in claims[span]]
     return tidied, not any(_BELOW_A_TAB.search("".join(tidied[span])) for span in untidy)
-
-
-def _are_tidy(claims: Sequence[str]) -> bool:
-    """Most ledgers need no tidying, and one look at many claims together shows it."""
-    whole = " ".join(["|", *filter(None, claims), "|"])
-    if "  " in whole or ("'" in whole and " '" in whole):
-        return False
-    if whole.isascii():
-        return not whole.encode().translate(None, _PRINTABLE_ASCII)
-    return whole.isprintable() and unicodedata.is_normalized("NFC", whole)

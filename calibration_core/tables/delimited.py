@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
@@ -41,10 +41,9 @@ def read_delimited(text: str, separator_name: str | None, header: bool | None) -
         layout = rules.find_layout(_head(text, separator), header)
         splitter = _Splitter(text, separator)
         table = assemble(layout, splitter.batches(layout.width), _FORMAT_NAMES.get(name, "CSV"))
-    typed = text.split("\n") if table.broken else []
+    typed = _typed_lines(text, [table.lines[row] for row in table.broken])
     broken = {
-        row: Broken(found.reason, typed[table.lines[row] - 1])
-        for row, found in table.broken.items()
+        row: Broken(found.reason, typed[table.lines[row]]) for row, found in table.broken.items()
     }
     if splitter.swallowing_lines:
         warning = (
@@ -134,6 +133,19 @@ def _chunk_bounds(text: str) -> Iterator[tuple[int, int]]:
         stop = _line_end(text, start + _CHUNK)
         yield start, stop
         start = stop + 1
+
+
+def _typed_lines(text: str, lines: Iterable[int]) -> dict[int, str]:
+    """The text of these lines. Only the chunks that hold one are split."""
+    waiting, found, first = sorted(lines, reverse=True), {}, 1
+    for start, stop in _chunk_bounds(text) if waiting else ():
+        following = first + text.count("\n", start, stop) + 1
+        typed = text[start:stop].split("\n") if waiting and waiting[-1] < following else []
+        while waiting and waiting[-1] < following:
+            line = waiting.pop()
+            found[line] = typed[line - first]
+        first = following
+    return found
 
 
 def _line_end(text: str, offset: int) -> int:

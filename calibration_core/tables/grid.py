@@ -28,6 +28,7 @@ _ROWS_A_BATCH = 256
 _MOST_POOLED = 20_000
 _FOOTER_ROWS = 5
 _SUSPECT = regex(rf"\s*+(?:$|#|(?:{rules.SUMMARY_LABEL})\b)", re.IGNORECASE)
+_SUSPECT_LINE = regex(rf"\n(?![0-9])[^\S\n]*+(?:\n|#|(?:{rules.SUMMARY_LABEL})\b)", re.IGNORECASE)
 
 
 class Batch(NamedTuple):
@@ -184,7 +185,7 @@ def _rows_that_are_not_data(table: Table, layout: Layout) -> dict[int, str]:
         return {row: "empty" for row in range(total) if row not in table.broken}
     header = [plain(name) for name in layout.header or []][: len(table.columns)]
     first = table.columns[0]
-    suspects = set(filter(_SUSPECT.match, first.texts))
+    suspects = _suspects(first.texts)
     if first.name in first.texts:
         suspects.add(first.name)
     rows = rows_where(map(suspects.__contains__, first.cells)) if suspects else []
@@ -209,6 +210,16 @@ def _rows_that_are_not_data(table: Table, layout: Layout) -> dict[int, str]:
             found[row] = "units"
         elif row == total - 1 and _sums_up(table):
             found[row] = "totals"
+    return found
+
+
+def _suspects(texts: Iterable[str]) -> set[str]:
+    """Those that may open a row that is not data. One search clears most batches of them."""
+    found: set[str] = set()
+    rest = iter(texts)
+    while batch := list(islice(rest, _ROWS_A_BATCH)):
+        if _SUSPECT_LINE.search("\n".join(["", *batch, ""])):
+            found.update(filter(_SUSPECT.match, batch))
     return found
 
 

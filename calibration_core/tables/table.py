@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from calibration_core.cells.headers import header_words
 from calibration_core.cells.privacy_hints import hinting_cells
-from calibration_core.cells.text import MISSING, plain, plain_numbers
+from calibration_core.cells.text import MISSING, plain, quick_numbers
 from calibration_core.sequences import picked, renumbered, seldom_repeats, without_rows
 from calibration_core.tables.notes import Note
 from calibration_core.tables.spans import Span
@@ -65,8 +65,8 @@ class Column:
 
     @cached_property
     def numbers(self) -> Sequence[float]:
-        """For each row, its value if it is a plain number, and otherwise -1."""
-        return plain_numbers(self.cells)
+        """For each row, its value if it is one of the `quick_numbers`, and otherwise -1."""
+        return quick_numbers(self.cells)
 
     @cached_property
     def is_empty(self) -> bool:
@@ -81,7 +81,7 @@ class Column:
     ) -> bool:
         """Whether at least `share` of the filled cells fit, and at least one does.
 
-        `fractions_fit` promises that every plain number from 0 to 1 does, which saves time.
+        `fractions_fit` promises that every bare number from 0 to 1 does, which saves time.
         """
         if len(self.cells) > 5 * _GLANCE:
             # An evenly spread glance settles a clear case without parsing a million claims.
@@ -105,7 +105,7 @@ class Column:
 
     def _has_fractions(self, share: float) -> bool:
         # The first cells show whether it is worth reading them all.
-        if not any(0 < number < 1 for number in plain_numbers(self.cells[:20])):
+        if not any(0 < number < 1 for number in quick_numbers(self.cells[:20])):
             return False
         if not seldom_repeats(self.cells):
             return False

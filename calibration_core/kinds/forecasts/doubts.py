@@ -120,4 +120,10 @@ def warn_of_a_last_mean(log: RowLog) -> None:
 
 
 def _sides(log: RowLog, columns: ForecastColumns) -> set[bool | None]:
-    return {columns.outcome[row] for row in rows_with("scored", log.fates)}
+    found: set[bool | None] = set()
+    for fate, outcome in zip(log.fates, columns.outcome, strict=True):
+        if fate == "scored":
+            found.add(outcome)
+            if len(found) == 2:
+                break
+    return found

@@ -5,14 +5,14 @@ from collections.abc import Hashable, Sequence
 from itertools import repeat
 
 from calibration_core.cells import headers
-from calibration_core.cells.text import plain, tidy
+from calibration_core.cells.text import plain, plain_texts
 from calibration_core.errors import Choice
 from calibration_core.ledger.columns.roles import Roles
 from calibration_core.ledger.grouping import telling_domains
 from calibration_core.ledger.row_log import RowLog
 from calibration_core.ledger.schema import DATE_ROLES
 from calibration_core.ledger.typed_columns import Context, Dates
-from calibration_core.sequences import has_repeats
+from calibration_core.sequences import has_repeats, picked, rows_where
 from calibration_core.tables.notes import Note
 from calibration_core.tables.table import Column, is_missing
 from calibration_core.wording import counted
@@ -64,17 +64,40 @@ def repeated_claims(
     claims = context.claim
     if claims is None or context.count is not None or not has_repeats(claims):
         return None
-    if dates.timeline is None and None in log.reading.date_orders.values():
-        days: Sequence[Hashable] = next(log.cells[role] for role in DATE_ROLES if role in log.cells)
-    else:
-        days = _occasions(claims, dates)
-    texts = {claim: plain(tidy(claim)) for claim in set(claims)}
-    keys = list(zip(map(texts.__getitem__, claims), telling_domains(context), days, strict=False))
-    sizes = Counter(zip(context.forecaster or repeat(""), keys, strict=False))
-    repeated = {key for (_, key), size in sizes.items() if size > 1 and key[0]}
-    if not repeated or (not any(days) and _are_habits(keys, outcomes, max(sizes.values()))):
+    texts = plain_texts(claims)
+    rows = _rows_of_recurring(texts)
+    if not rows:
         return None
-    return [key if key in repeated else None for key in keys]
+
+    def days_of(these: Sequence[int]) -> Sequence[Hashable]:
+        if dates.timeline is None and None in log.reading.date_orders.values():
+            return picked(next(log.cells[role] for role in DATE_ROLES if role in log.cells), these)
+        return _occasions(picked(claims, these), dates.select(these))
+
+    # Any other row has a key of its own, so only these need one.
+    recurring, days = context.select(rows), days_of(rows)
+    keys = list(zip(picked(texts, rows), telling_domains(recurring), days, strict=False))
+    sizes = Counter(zip(recurring.forecaster or repeat(""), keys, strict=False))
+    repeated = {key for (_, key), size in sizes.items() if size > 1 and key[0]}
+    if not repeated:
+        return None
+    if not any(days) and not any(days_of(range(len(claims)))):
+        others = len(claims) - len(rows)
+        if _are_habits(keys, picked(outcomes, rows), max(sizes.values()), others):
+            return None
+    events: list[Hashable] = [None] * len(claims)
+    for row, key in zip(rows, keys, strict=True):
+        if key in repeated:
+            events[row] = key
+    return events
+
+
+def _rows_of_recurring(texts: Sequence[str]) -> list[int]:
+    """Those whose text is also another row's. There are none if only the blank one recurs."""
+    if not has_repeats(list(filter(None, texts))):
+        return []
+    recurring = {text for text, count in Counter(texts).items() if count > 1}
+    return rows_where(map(recurring.__contains__, texts))
 
 
 def _occasions(claims: Sequence[str], dates: Dates) -> Sequence[int | None]:
@@ -89,11 +112,16 @@ def _occasions(claims: Sequence[str], dates: Dates) -> Sequence[int | None]:
     return [made if made and len(made_on[claim]) == 1 else day for claim, made, day in rows]
 
 
-def _are_habits(keys: Sequence[Hashable], outcomes: Sequence[Hashable], most_repeats: int) -> bool:
-    """A few undated claims that recur often, and go either way, are asked afresh each time."""
+def _are_habits(
+    keys: Sequence[Hashable], outcomes: Sequence[Hashable], most_repeats: int, others: int
+) -> bool:
+    """A few undated claims that recur often, and go either way, are asked afresh each time.
+
+    `others` is how many more claims there are, which do not recur.
+    """
     settled = {(key, y) for key, y in zip(keys, outcomes, strict=True) if y is not None}
     go_either_way = len(settled) > len({key for key, _ in settled})
-    return go_either_way and len(set(keys)) < max(5, most_repeats)
+    return go_either_way and len(set(keys)) + others < max(5, most_repeats)
 
 
 def note_busy_day(log: RowLog, roles: Roles, dates: Dates) -> None:

@@ -65,7 +65,9 @@ def read_probabilities_by_row(
     column: Column, options: Options, reading: ReadingLog, scale: int | None = None
 ) -> tuple[list[float | None], dict[str, str]]:
     """Each row's value, and the problem of each cell that has none."""
-    if not seldom_repeats(column.cells):
+    # Someone's own word may look like a number.
+    has_digits = any(map(str.isdigit, "".join(options.words)))
+    if has_digits or not seldom_repeats(column.cells):
         found = read_probabilities(column, options, reading, scale)
         return column.looked_up(found.values), found.problems
     # Every plain fraction says the same about the column, so one of them can stand in for all.
