@@ -1,6 +1,7 @@
 """Helpers for long columns of values."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import chain, compress, count, islice, pairwise
 from operator import eq, gt, itemgetter
@@ -9,6 +10,8 @@ from typing import Any, Generic, TypeVar, overload
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 _GLANCE = 20_000
+# Searching a list for this many values in turn is as quick as looking each row up once.
+_MOST_SEARCHES = 3
 
 
 class Lazy(Sequence[T]):
@@ -52,21 +55,6 @@ class Relabelled(Generic[T]):
         return map(self.label_of.get, self.keys)
 
 
-class Memo(dict[K, T]):
-    """Works out the value for each distinct key once, when it is first looked up.
-
-    >>> list(map(Memo(str.upper).__getitem__, "aba"))
-    ['A', 'B', 'A']
-    """
-
-    def __init__(self, make: Callable[[K], T]) -> None:
-        self._make = make
-
-    def __missing__(self, key: K) -> T:
-        value = self[key] = self._make(key)
-        return value
-
-
 def seldom_repeats(values: Sequence[Hashable]) -> bool:
     """Whether to work on each row, rather than once on each distinct value."""
     return variety(values) > 0.5
@@ -98,12 +86,16 @@ def has_equal_neighbours(values: Sequence[object]) -> bool:
     return any(map(eq, values, islice(values, 1, None)))
 
 
-def values_at(values: Sequence[T], rows: Sequence[int]) -> tuple[T, ...]:
+@overload
+def values_at(values: Sequence[T], rows: Sequence[int]) -> tuple[T, ...]: ...
+@overload
+def values_at(values: Mapping[K, T], rows: Sequence[K]) -> tuple[T, ...]: ...
+def values_at(values: Any, rows: Sequence[Hashable]) -> tuple[Any, ...]:
     """
     >>> values_at("abc", [2, 0]), values_at("abc", [1])
     (('c', 'a'), ('b',))
     """
-    if rows == range(len(values)):
+    if isinstance(rows, range) and isinstance(values, Sequence) and rows == range(len(values)):
         return tuple(values)
     # An `itemgetter` is the quickest, but gives a tuple only for several rows.
     return itemgetter(*rows)(values) if len(rows) > 1 else tuple(values[row] for row in rows)
@@ -115,6 +107,24 @@ def rows_where(flags: Iterable[object]) -> list[int]:
     [1, 3]
     """
     return list(compress(count(), flags))
+
+
+def rows_holding(wanted: Collection[T], values: Sequence[T]) -> list[int]:
+    """The rows whose value is one of those wanted. It suits values that few rows have.
+
+    >>> rows_holding({"a", "c"}, ["c", "b", "a", "c"])
+    [0, 2, 3]
+    """
+    if len(wanted) > _MOST_SEARCHES or not isinstance(values, list):
+        return rows_where(map(wanted.__contains__, values))
+    rows: list[int] = []
+    for value in wanted:
+        with suppress(ValueError):
+            row = -1
+            while True:
+                row = values.index(value, row + 1)
+                rows.append(row)
+    return sorted(rows)
 
 
 def picked(values: Sequence[T], rows: Sequence[int]) -> Sequence[T]:

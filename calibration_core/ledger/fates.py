@@ -5,7 +5,7 @@ from itertools import repeat
 from operator import eq
 from typing import Literal
 
-from calibration_core.sequences import rows_where
+from calibration_core.sequences import rows_holding, rows_where
 
 Fate = Literal["scored", "pending", "unscorable", "rejected", "superseded"]
 FATES: tuple[Fate, ...] = ("scored", "pending", "unscorable", "rejected", "superseded")
@@ -19,6 +19,6 @@ TOO_LATE = "it was made after its question closed"
 
 
 def rows_with(fate: Fate, fates: Sequence[Fate]) -> list[int]:
-    if fate not in fates:
-        return []
+    if fate != "scored":
+        return rows_holding({fate}, fates)
     return rows_where(map(eq, fates, repeat(fate)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from calibration_core.ledger.fates import Fate
 from calibration_core.ledger.readings import ReadingLog
-from calibration_core.sequences import rows_where
+from calibration_core.sequences import rows_holding
 from calibration_core.tables.spans import Span
 from calibration_core.tables.table import Table
 
@@ -64,7 +64,7 @@ class RowLog:
         if fate == "rejected":
             self.reading.unreadable.setdefault(role, set()).update(reasons)
         cells = self.cells[role]
-        for row in rows_where(map(reasons.__contains__, cells)):
+        for row in rows_holding(reasons, cells):
             self.leave_out((row,), fate, reasons[cells[row]])
 
     def overrule(self, row: int, fate: Fate, reason: str) -> None:

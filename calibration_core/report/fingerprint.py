@@ -11,6 +11,7 @@ from array import array
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import date
 from itertools import compress, repeat
 from typing import Any, Generic, TypeVar
@@ -19,7 +20,7 @@ from calibration_core.cells.text import are_tidy, tidy
 from calibration_core.ledger.model import AnyLedger
 from calibration_core.regexes import regex
 from calibration_core.report.statements import spelt
-from calibration_core.sequences import Memo, has_equal_neighbours, seldom_repeats, values_at
+from calibration_core.sequences import has_equal_neighbours, seldom_repeats, values_at
 
 T = TypeVar("T")
 # Lines are made about this many at a time, since all at once they would double the memory.
@@ -31,8 +32,8 @@ def fingerprint_of(ledger: AnyLedger, stated_roles: Sequence[str]) -> str | None
     """A row's fate plays no part, since an outcome can change it. `None` if no row states any."""
     lines = _Lines(ledger, stated_roles)
     digest, is_empty = hashlib.sha256(), True
-    for batch in filter(None, map(lines.of_rows, lines.batches())):
-        digest.update("\n".join([*batch, ""]).encode(errors="replace"))
+    for text in filter(None, lines.texts()):
+        digest.update(text.encode(errors="replace"))
         is_empty = False
     return None if is_empty else digest.hexdigest()
 
@@ -42,14 +43,18 @@ class _Field(Generic[T]):
 
     def __init__(self, values: Sequence[T], spell: Callable[[T], str]) -> None:
         self.values, self.is_varied = values, seldom_repeats(values)
-        self._text_of = Memo(spell)
+        self._spell = spell
+        self._text_of: dict[T, str] = {}
 
-    def texts(self, rows: Sequence[int]) -> list[str]:
+    def texts(self, rows: Sequence[int]) -> Sequence[str]:
         values = values_at(self.values, rows)
         if self.is_varied and set(map(type, values)) == {float} and 0 not in values:
             # This is what `spelt` makes of them, without a call for each.
             return list(map(str.removesuffix, map(repr, values), repeat(".0")))
-        return list(map(self._text_of.__getitem__, values))
+        with suppress(KeyError):
+            return values_at(self._text_of, values)
+        self._text_of |= {v: self._spell(v) for v in set(values) if v not in self._text_of}
+        return values_at(self._text_of, values)
 
 
 class _Lines:
@@ -75,11 +80,15 @@ class _Lines:
         elif set(map(type, field.values)) == {float}:
             field.values = array("d", sorted(field.values))
 
-    def batches(self) -> Iterator[Sequence[int]]:
-        """The rows in groups, such that each group's lines sort before those of the next."""
+    def texts(self) -> Iterator[str]:
+        """The sorted lines, in pieces."""
         if self._names or not self._claims or not self._claims_give_the_order:
-            yield self._rows
-            return
+            yield self._text_of(self._rows, is_in_order=False)
+        else:
+            yield from (self._text_of(rows, is_in_order=True) for rows in self._batches_by_claim())
+
+    def _batches_by_claim(self) -> Iterator[Sequence[int]]:
+        """The rows in the order of their claims. Those of one claim are in one batch."""
         claim_of = self._claims.__getitem__
         order, start = sorted(self._rows, key=claim_of), 0
         while start < len(order):
@@ -88,16 +97,21 @@ class _Lines:
             yield order[start:stop]
             start = stop
 
-    def of_rows(self, rows: Sequence[int]) -> list[str]:
-        """Sorted, and each only once. A row that states nothing has none."""
+    def _text_of(self, rows: Sequence[int], *, is_in_order: bool) -> str:
         stated = [field.texts(rows) for field in self._stated]
-        fields = [
-            self._names.texts(rows) if self._names else repeat(""),
-            values_at(self._claims, rows) if self._claims else repeat(""),
-            *stated,
-            self._due.texts(rows) if self._due else repeat(""),
-        ]
-        lines: Iterable[str] = map("\t".join, zip(*fields, strict=False))
+        claims = values_at(self._claims, rows) if self._claims else ()
+        names = self._names.texts(rows) if self._names else ()
+        fields = [names, claims, *stated, self._due.texts(rows) if self._due else ()]
+        if is_in_order and not self._counts and all(stated[0]) and not has_equal_neighbours(claims):
+            return _woven(fields, len(rows))
+        return "\n".join([*self._sorted_lines(fields, stated, rows), ""])
+
+    def _sorted_lines(
+        self, fields: list[Sequence[str]], stated: list[Sequence[str]], rows: Sequence[int]
+    ) -> list[str]:
+        """Each only once. A row that states nothing has none."""
+        each_row = zip(*(texts or repeat("", len(rows)) for texts in fields), strict=True)
+        lines: Iterable[str] = map("\t".join, each_row)
         counts: Iterable[int] = values_at(self._counts, rows) if self._counts else ()
         if not all(stated[0]):
             is_stated = list(map(any, zip(*stated, strict=True)))
@@ -122,6 +136,24 @@ class _Lines:
                     return True
                 found.add(name)
         return False
+
+
+def _woven(fields: Sequence[Sequence[str]], length: int) -> str:
+    """The text of lines that need no sorting, made without making each line.
+
+    >>> _woven([(), ("a", "b"), ("1", "0")], 2)
+    '\\ta\\t1\\n\\tb\\t0\\n'
+    """
+    line = "\t".join("*" if texts else "" for texts in fields) + "\n"
+    between = line.split("*")
+    # Each line is what stands before, between and after its fields, with a gap for each field.
+    width = 2 * len(between) - 1
+    pieces = [""] * width
+    pieces[::2] = between
+    pieces *= length
+    for place, texts in enumerate(filter(None, fields)):
+        pieces[2 * place + 1 :: width] = texts
+    return "".join(pieces)
 
 
 def _with_counts(totals: Counter[str]) -> list[str]:

@@ -15,7 +15,7 @@ from calibration_core.cells.levels import names_level
 from calibration_core.cells.privacy import may_speak_of_privacy, speaks_of_privacy
 from calibration_core.cells.text import plain
 from calibration_core.regexes import regex
-from calibration_core.sequences import rows_where
+from calibration_core.sequences import rows_holding
 from calibration_core.tables import layout as rules
 from calibration_core.tables import limits
 from calibration_core.tables.layout import Layout, Row
@@ -172,6 +172,8 @@ class _Body:
 
 def _shared(cells: Sequence[str], pool: dict[str, str]) -> Iterable[str]:
     """The pool's own copy of each cell. It soon has them all, and then one call finds them."""
+    if len(cells[0] if cells else "") == 1 and len("".join(cells)) <= len(cells):
+        return cells  # Python shares single characters itself.
     if len(cells) > 1:
         with suppress(KeyError):
             known: tuple[str, ...] = itemgetter(*cells)(pool)
@@ -188,7 +190,7 @@ def _rows_that_are_not_data(table: Table, layout: Layout) -> dict[int, str]:
     suspects = _suspects(first.texts)
     if first.name in first.texts:
         suspects.add(first.name)
-    rows = rows_where(map(suspects.__contains__, first.cells)) if suspects else []
+    rows = rows_holding(suspects, first.cells)
     # Among a hub's quantiles, "mean" is a model or an output type, and "overall" an age group.
     may_have_totals = not any(names_level(column.words) for column in table.columns)
     found = {}

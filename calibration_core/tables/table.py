@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from calibration_core.cells.headers import header_words
 from calibration_core.cells.privacy_hints import hinting_cells
 from calibration_core.cells.text import MISSING, plain, quick_numbers
-from calibration_core.sequences import picked, renumbered, seldom_repeats, without_rows
+from calibration_core.sequences import picked, renumbered, seldom_repeats, values_at, without_rows
 from calibration_core.tables.notes import Note
 from calibration_core.tables.spans import Span
 
@@ -19,6 +19,7 @@ LEFT_OUT = "left_out"
 # The format of a frame or of records, which came from no file.
 IN_MEMORY = "Python data"
 _GLANCE = 1000
+_CELLS_A_BATCH = 4000
 _LOG_WORDS = frozenset(("log", "ln", "logp", "logprob", "logprobs", "loglikelihood", "loglik"))
 T = TypeVar("T")
 
@@ -54,9 +55,9 @@ class Column:
         return hinting_cells(self.texts)
 
     @cached_property
-    def texts(self) -> Collection[str]:
-        """Each text at least once, in no order. Where few repeat, these are just the cells."""
-        return self.cells if seldom_repeats(self.cells) else self.distinct
+    def texts(self) -> Sequence[str]:
+        """Each text at least once. Where few repeat, these are just the cells."""
+        return self.cells if seldom_repeats(self.cells) else sorted(self.distinct)
 
     @cached_property
     def distinct(self) -> Set[str]:
@@ -74,7 +75,10 @@ class Column:
 
     def looked_up(self, values: Mapping[str, T]) -> list[T]:
         """A value for each row, from one for each distinct text."""
-        return list(map(values.__getitem__, self.cells))
+        found: list[T] = []
+        for start in range(0, len(self.cells), _CELLS_A_BATCH):
+            found += values_at(values, self.cells[start : start + _CELLS_A_BATCH])
+        return found
 
     def mostly(
         self, fits: Callable[[str], object], share: float = 0.5, *, fractions_fit: bool = False
@@ -109,7 +113,7 @@ class Column:
             return False
         if not seldom_repeats(self.cells):
             return False
-        return len([n for n in self.numbers if 0 <= n <= 1]) >= share * len(self.cells)
+        return len([n for n in self.numbers if 0.0 <= n <= 1.0]) >= share * len(self.cells)
 
     @cached_property
     def _filled_uses(self) -> dict[str, int]:

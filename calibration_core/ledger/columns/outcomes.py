@@ -10,7 +10,7 @@ from calibration_core.ledger.fates import Fate
 from calibration_core.ledger.options import Options
 from calibration_core.ledger.readings import Conversion, ReadingLog
 from calibration_core.ledger.row_log import RowLog
-from calibration_core.sequences import rows_where
+from calibration_core.sequences import rows_holding
 from calibration_core.tables.table import Column
 from calibration_core.wording import quoted
 
@@ -56,7 +56,7 @@ def read_outcomes(log: RowLog, column: Column, options: Options) -> list[bool | 
     else:
         log.fates = column.looked_up(fates)
     if reasons := {c: _reason(c, m) for c, m in meanings.items() if m in (None, "void")}:
-        for row in rows_where(map(reasons.__contains__, column.cells)):
+        for row in rows_holding(reasons, column.cells):
             log.reasons[row] = reasons[column.cells[row]]
     note_spellings(log.reading, column, meanings)
     return column.looked_up({cell: VALUE_OF[meaning] for cell, meaning in meanings.items()})

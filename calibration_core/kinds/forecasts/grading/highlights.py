@@ -9,7 +9,7 @@ from itertools import islice
 from calibration_core.cells.text import tidy
 from calibration_core.kinds.forecasts.columns import ForecastColumns
 from calibration_core.ledger.model import Ledger
-from calibration_core.sequences import rows_where
+from calibration_core.sequences import rows_holding
 from calibration_core.stats.gaps import gap_matters
 from calibration_core.stats.tally import HALF, ONE, Tally, band_of, to_parts
 from calibration_core.stats.verdict import BAND, Judgement
@@ -90,7 +90,7 @@ def notable_calls(
     right = _enough(surest_groups(tally, are_right=True), ledger)
     probabilities, outcomes = ledger.columns.probability, ledger.columns.outcome
     rows: dict[tuple[float | None, int | None], list[int]] = {cell: [] for cell in wrong + right}
-    for row in rows_where(map({p for p, _ in rows}.__contains__, probabilities)):
+    for row in rows_holding({p for p, _ in rows}, probabilities):
         if ledger.fates[row] == "scored" and (key := (probabilities[row], outcomes[row])) in rows:
             rows[key].append(row)
     made, claims, counts = ledger.dates.made, ledger.context.claim, ledger.context.count
