@@ -1,8 +1,7 @@
 """Finds the few cells that may speak of privacy, without a pattern's running on all the others."""
 
 import unicodedata
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Sequence
 
 from calibration_core.cells.headers import vocabulary
 
@@ -18,14 +17,14 @@ _OTHER_STEMS = vocabulary("""prywat soukrom yksityi konfiden riservat fortrolig 
 _CYRILLIC_STEMS = ("приватн", "конфиденц", "секретн", "видимост", "публичн")
 
 
-def hinting_cells(cells: Iterable[str]) -> set[str]:
+def hinting_cells(cells: Sequence[str]) -> set[str]:
     """
     >>> sorted(hinting_cells(["Rain", "A (PRIVÉ)", "Private equity"]))
     ['A (PRIVÉ)', 'Private equity']
     """
     found: set[str] = set()
-    rest = iter(cells)
-    while batch := list(islice(rest, _CELLS_A_BATCH)):
+    for start in range(0, len(cells), _CELLS_A_BATCH):
+        batch = cells[start : start + _CELLS_A_BATCH]
         if stems := _stems_in("\n".join(batch)):
             folded = ((cell, _folded(cell)) for cell in set(batch))
             found.update(cell for cell, text in folded if any(map(text.__contains__, stems)))

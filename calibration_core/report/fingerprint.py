@@ -13,7 +13,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
-from itertools import compress, repeat
+from itertools import compress, count, islice, pairwise, repeat, starmap
+from operator import gt
 from typing import Any, Generic, TypeVar
 
 from calibration_core.cells.text import are_tidy, tidy
@@ -25,6 +26,7 @@ from calibration_core.sequences import has_equal_neighbours, seldom_repeats, val
 T = TypeVar("T")
 # Lines are made about this many at a time, since all at once they would double the memory.
 ROWS_A_BATCH = 2000
+_MOST_RUNS = 20
 _BELOW_A_TAB = regex(r"[\x00-\x08]")
 
 
@@ -89,13 +91,21 @@ class _Lines:
 
     def _batches_by_claim(self) -> Iterator[Sequence[int]]:
         """The rows in the order of their claims. Those of one claim are in one batch."""
-        claim_of = self._claims.__getitem__
-        order, start = sorted(self._rows, key=claim_of), 0
-        while start < len(order):
-            last = min(start + ROWS_A_BATCH, len(order)) - 1
-            stop = bisect_right(order, claim_of(order[last]), last, key=claim_of)
-            yield order[start:stop]
-            start = stop
+        claims, claim_of = self._claims, self._claims.__getitem__
+        # Numbered claims come in a few rising runs, which can be merged a batch at a time.
+        falls = compress(count(1), map(gt, claims, islice(claims, 1, None)))
+        edges = [0, *islice(falls, _MOST_RUNS), len(claims)]
+        runs: list[Sequence[int]] = list(starmap(range, pairwise(edges)))
+        if len(runs) > _MOST_RUNS:
+            runs = [sorted(self._rows, key=claim_of)]
+        starts = [0] * len(runs)
+        for last in sorted({claims[row] for run in runs for row in run[::-ROWS_A_BATCH]}):
+            batch: list[int] = []
+            for at, run in enumerate(runs):
+                stop = bisect_right(run, last, starts[at], key=claim_of)
+                batch += run[starts[at] : stop]
+                starts[at] = stop
+            yield sorted(batch, key=claim_of)
 
     def _text_of(self, rows: Sequence[int], *, is_in_order: bool) -> str:
         stated = [field.texts(rows) for field in self._stated]
@@ -118,8 +128,8 @@ class _Lines:
             lines, counts = compress(lines, is_stated), compress(counts, is_stated)
         if self._counts:
             totals: Counter[str] = Counter()
-            for line, count in zip(lines, counts, strict=True):
-                totals[line] += count
+            for line, n in zip(lines, counts, strict=True):
+                totals[line] += n
             return _with_counts(+totals)
         if not self._claims and not self._stated[0].is_varied:
             return _with_counts(Counter(lines))
@@ -157,7 +167,7 @@ def _woven(fields: Sequence[Sequence[str]], length: int) -> str:
 
 
 def _with_counts(totals: Counter[str]) -> list[str]:
-    return sorted(line if count == 1 else f"{line}\t{count}" for line, count in totals.items())
+    return sorted(line if n == 1 else f"{line}\t{n}" for line, n in totals.items())
 
 
 def _day(ordinal: int | None) -> str:

@@ -8,7 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
-from itertools import count, product
+from itertools import combinations_with_replacement, count
 from typing import Any, TypeVar, overload
 
 import numpy as np
@@ -99,9 +99,10 @@ def _exact_parts_of_sum(block: Array) -> Iterator[float]:
     Adding a large power of two and taking it away again leaves each value's leading bits. Those
     add up with no rounding, and what is left of the values is treated in the same way.
     """
-    while largest := float(np.abs(block).max()):
+    while largest := float(max(block.max(), -block.min())):
         large = math.ldexp(1, math.frexp(largest)[1] + _BLOCK_BITS + 1)
-        leading = (block + large) - large
+        leading = block + large
+        leading -= large
         yield float(leading.sum())
         block = block - leading
 
@@ -124,12 +125,14 @@ class ArrayTally(Tally):
     def _summed_parts(self) -> PartSums:
         _, parts, counts, hits = _arrays_of(self)
         pieces = {shift: (parts >> shift) & ((1 << _PIECE_BITS) - 1) for shift in _SHIFTS}
-        weighted = {shift: piece * counts for shift, piece in pieces.items()}
+        weighted = pieces
+        if self.n > len(counts):
+            weighted = {shift: piece * counts for shift, piece in pieces.items()}
+        pairs = combinations_with_replacement(_SHIFTS, 2)
         return PartSums(
             stated=sum(int(weighted[a].sum()) << a for a in _SHIFTS),
-            squared=sum(
-                int(weighted[a] @ pieces[b]) << (a + b) for a, b in product(_SHIFTS, repeat=2)
-            ),
+            # A product of two different pieces occurs twice in a square.
+            squared=sum(int(weighted[a] @ pieces[b]) << (a + b + (a != b)) for a, b in pairs),
             of_hits=sum(int(pieces[a] @ hits) << a for a in _SHIFTS),
         )
 
@@ -180,9 +183,7 @@ class ArrayTallier:
 
     def _tally(self, rows: Array | slice) -> Tally:
         hits = self._hits[rows].astype(np.int64)
-        # Every count is the same 1, which need not be stored for each row.
-        counts = np.broadcast_to(np.int64(1), hits.shape)
-        return _with_parts(*_pooled(self._probabilities[rows], counts, hits))
+        return _with_parts(*_pooled(self._probabilities[rows], _ones(len(hits)), hits))
 
 
 def _arrays_of(tally: Tally) -> list[Array]:
@@ -200,7 +201,13 @@ def _with_parts(probabilities: Array, counts: Array, hits: Array) -> Tally:
 def _pooled_in_any_order(keys: Array, counts: Array, hits: Array) -> tuple[Array, Array, Array]:
     # The keys come in a few runs, which a stable sort only has to merge.
     order = np.argsort(keys, kind="stable")
-    return _pooled(keys[order], counts[order], hits[order])
+    counts = _ones(len(keys)) if counts.sum() == len(keys) else counts[order]
+    return _pooled(keys[order], counts, hits[order])
+
+
+def _ones(length: int) -> Array:
+    """The same 1 need not be stored for each entry."""
+    return np.broadcast_to(np.int64(1), length)
 
 
 def _pooled(keys: Array, counts: Array, hits: Array) -> tuple[Array, Array, Array]:

@@ -132,11 +132,15 @@ def test_the_isotonic_fit_is_scipys_whatever_the_counts(most):
 
 
 @pytest.mark.parametrize("odd", ["a", "a  b", "a\x01", "é", ""])
-def test_a_fingerprint_made_in_batches_follows_the_recipe(odd, monkeypatch):
+@pytest.mark.parametrize("in_runs", [False, True])
+def test_a_fingerprint_made_in_batches_follows_the_recipe(odd, in_runs, monkeypatch):
     monkeypatch.setattr(fingerprint, "ROWS_A_BATCH", 7)
     draw = Random(odd)
-    claims = [odd, "a", "a b", *(f"Claim {number}" for number in range(150))]
+    claims = [odd, "a", "a b", *(f"Claim {number}" for number in range(900))]
     rows = [(draw.choice(claims), draw.choice([0.25, 1, draw.random()]), 1) for _ in range(400)]
+    rows += rows[:20]
+    if in_runs:
+        rows = [*sorted(rows[:100]), *sorted(rows[100:])]
     uses = Counter(f"\t{tidy(claim)}\t{p}\t" for claim, p, _ in rows)
     lines = sorted(line if n == 1 else f"{line}\t{n}" for line, n in uses.items())
     expected = hashlib.sha256("".join(f"{line}\n" for line in lines).encode()).hexdigest()
