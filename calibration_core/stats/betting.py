@@ -137,19 +137,24 @@ def _held_in(log_odds: float) -> float:
 
 
 def _is_worth_bounding(tally: Tally) -> bool:
-    return len(tally.parts) >= BOUNDED_FROM and not tally.shares
+    """Forecasts on shared events are not pooled, so they do not count."""
+    shares = tally.shares
+    return (shares.count(()) if shares else len(tally.parts)) >= BOUNDED_FROM
 
 
 def _bounds_of_gains(tally: Tally) -> tuple[list[float], list[float]]:
     """The least and the most that each of `log_gains` can be."""
     if not _is_worth_bounding(tally):
         return (exact := _exact_gains(tally)), exact
+    on_events = stakes_of(Tally.on_events(list(tally.shared_forecasts())))
+    if on_events:
+        tally = tally.alone
     start, stop = (
         bisect_right(tally.probabilities, _LEAST_POOLED),
         bisect_left(tally.probabilities, 1),
     )
     extremes = stakes_of(tally.entries(0, start)) + stakes_of(tally.entries(stop, len(tally.parts)))
-    exact = log_gains(extremes)
+    exact = log_gains(extremes + on_events)
     if start == stop:
         return exact, exact
     (stated_least, *least), (stated_most, *most) = map(

@@ -9,9 +9,9 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, chain, compress, islice, pairwise, repeat
 from operator import itemgetter, mul, ne, sub, truediv
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from calibration_core.sequences import values_at
+from calibration_core.sequences import rows_where, values_at
 from calibration_core.stats.vectors import Ones, Vector
 
 # Probabilities are compared and summed as whole parts of ONE. A double holds 15 decimal places
@@ -90,13 +90,14 @@ class Tally:
     @classmethod
     def merged(cls, tallies: Iterable["Tally"]) -> "Tally":
         parts = list(tallies)
-        if any(tally.shares for tally in parts):
-            return cls.on_events([each for tally in parts for each in tally.forecasts()])
         kinds: set[type[Tally]] = {type(tally) for tally in parts}
-        return (kinds.pop() if len(kinds) == 1 else Tally)._merged_alone(parts)
+        whole = (kinds.pop() if len(kinds) == 1 else Tally)._merged_plainly(parts)
+        if any(tally.shares for tally in parts):
+            return whole.with_shares(each for tally in parts for each in tally.shared_forecasts())
+        return whole
 
     @classmethod
-    def _merged_alone(cls, tallies: Sequence["Tally"]) -> "Tally":
+    def _merged_plainly(cls, tallies: Sequence["Tally"]) -> "Tally":
         probabilities = list(chain.from_iterable(tally.probabilities for tally in tallies))
         counts = list(chain.from_iterable(tally.counts for tally in tallies))
         hits = list(chain.from_iterable(tally.hits for tally in tallies))
@@ -105,11 +106,49 @@ class Tally:
     @classmethod
     def on_events(cls, forecasts: Sequence[Alike]) -> "Tally":
         plain = cls.of((p, outcome, count) for p, outcome, count, _ in forecasts)
-        shares: dict[float, list[Share]] = {p: [] for p in plain.probabilities}
+        return plain.with_shares(forecasts)
+
+    def with_shares(self, forecasts: Iterable[Alike]) -> "Tally":
+        """The same tally, knowing the events of these forecasts, which are among its own."""
+        found: dict[float, list[Share]] = defaultdict(list)
         for p, outcome, count, event in forecasts:
             if event is not None and count:
-                shares[p].append((event, count, count if outcome else 0))
-        return replace(plain, shares=tuple(map(tuple, shares.values())))
+                found[p].append((event, count, count if outcome else 0))
+        shares: list[tuple[Share, ...]] = [()] * len(self.parts)
+        for p, shared in found.items():
+            shares[bisect_left(self.probabilities, p)] = tuple(shared)
+        return replace(self, shares=tuple(shares))
+
+    @cached_property
+    def _shares_by_position(self) -> dict[int, tuple[Share, ...]]:
+        shares = self.shares or ()
+        return {position: shares[position] for position in rows_where(shares)}
+
+    def shared_forecasts(self) -> Iterator[tuple[float, int, int, int]]:
+        """Those of the `forecasts` that have an event."""
+        for position, shared in self._shares_by_position.items():
+            p = self.probabilities[position]
+            for event, count, hits in shared:
+                if hits:
+                    yield p, 1, hits, event
+                if count > hits:
+                    yield p, 0, count - hits, event
+
+    @property
+    def alone(self) -> "Tally":
+        """The forecasts that have no event."""
+        shares = self._shares_by_position.items()
+        counts = self._vector(self.counts).less(
+            {at: sum(s[1] for s in some) for at, some in shares}
+        )
+        hits = self._vector(self.hits).less({at: sum(s[2] for s in some) for at, some in shares})
+        columns = self._vector(self.probabilities), self._vector(self.parts), counts, hits
+        kept: list[Any] = [column.where(counts).values for column in columns]
+        return type(self)(*kept)
+
+    @staticmethod
+    def _vector(column: Sequence[float]) -> Vector:
+        return Vector(column)
 
     def forecasts(self) -> Iterator[Alike]:
         shares = self.shares or repeat(())
@@ -219,7 +258,7 @@ class Tally:
         """How many things had to happen, or fail to, to settle these forecasts."""
         if not self.shares:
             return self.n
-        shares = [share for shared in self.shares for share in shared]
+        shares = [share for shared in self._shares_by_position.values() for share in shared]
         alone = self.n - sum(count for _, count, _ in shares)
         return alone + len({event for event, _, _ in shares})
 
@@ -232,21 +271,26 @@ class Tally:
         """
         return self.design_effect_of(lambda p, outcome: outcome - p)
 
-    def design_effect_of(self, residual: Callable[[float, int], float]) -> float:
-        """The squared totals of each event's residuals, over the squared residuals. At least 1."""
+    def design_effect_of(self, residual: Callable[[Any, int], Any]) -> float:
+        """The squared totals of each event's residuals, over the squared residuals. At least 1.
+
+        `residual` takes a probability, or a vector of them, and an outcome.
+        """
         if self.events == self.n:
             return 1.0
-        squares, alone = [], []
+        alone: list[float] = []
+        p, counts, hits = self.alone.vectors
+        for outcome, weights in ((1, hits), (0, counts - hits)):
+            values = residual(p, outcome)
+            alone += (weights * values * values).addends()
+        squares = []
         totals: dict[int, list[float]] = defaultdict(list)
-        for p, outcome, count, event in self.forecasts():
-            value = residual(p, outcome)
+        for probability, outcome, count, event in self.shared_forecasts():
+            value = residual(probability, outcome)
             squares.append(count * value * value)
-            if event is None:
-                alone.append(squares[-1])
-            else:
-                totals[event].append(count * value)
+            totals[event].append(count * value)
         sums = list(map(math.fsum, totals.values()))
-        shared, independent = math.fsum([*alone, *map(mul, sums, sums)]), math.fsum(squares)
+        shared, independent = math.fsum([*alone, *map(mul, sums, sums)]), math.fsum(alone + squares)
         # Where nothing strayed at all, nothing shows that an event's forecasts differ in luck.
         return max(1.0, round(shared / independent, 9)) if independent else self.n / self.events
 
@@ -291,11 +335,12 @@ class Tally:
     @cached_property
     def folded(self) -> "Tally":
         """Every forecast restated for its favoured side: 30% that X becomes 70% that not X."""
+        folded = self._folded_plainly()
         if self.shares:
-            return Tally.on_events(list(map(_for_the_favoured_side, self.forecasts())))
-        return self._folded_alone()
+            return folded.with_shares(map(_for_the_favoured_side, self.shared_forecasts()))
+        return folded
 
-    def _folded_alone(self) -> "Tally":
+    def _folded_plainly(self) -> "Tally":
         half = bisect_left(self.parts, HALF)
         restated = [*map(sub, repeat(ONE), self.parts[:half]), *self.parts[half:]]
         right = [*map(sub, self.counts[:half], self.hits[:half]), *self.hits[half:]]

@@ -1,7 +1,7 @@
 """Arithmetic on whole columns, so that one formula serves with NumPy and without it."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate, compress, count, repeat
 from operator import add, lt, mul, neg, sub, truediv
 from typing import Any
@@ -58,13 +58,24 @@ class Vector:
     def where(self, flags: "Vector") -> "Vector":
         return Vector(list(compress(self.values, flags.values)))
 
+    def less(self, amounts: Mapping[int, int]) -> "Vector":
+        """With an amount taken from each of a few positions."""
+        values = list(self.values)
+        for position, amount in amounts.items():
+            values[position] -= amount
+        return Vector(values)
+
     def rises(self) -> list[int]:
         """The positions whose value is above the one before."""
         return list(compress(count(1), map(lt, self.values, self.values[1:])))
 
     def total(self) -> float:
         """The exact sum, rounded once."""
-        return math.fsum(self.values)
+        return math.fsum(self.addends())
+
+    def addends(self) -> Iterable[float]:
+        """Floats whose exact sum is that of the values."""
+        return self.values
 
     def whole_total(self) -> int:
         """The exact sum of whole numbers."""

@@ -6,7 +6,8 @@ single rows, so no sum of them can overflow.
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import combinations_with_replacement, count
 from typing import Any, TypeVar, overload
@@ -68,14 +69,19 @@ class ArrayVector(Vector):
     def where(self, flags: Vector) -> Vector:
         return ArrayVector(Numbers(np.compress(np.not_equal(flags.values, 0), self.values)))
 
+    def less(self, amounts: Mapping[int, int]) -> Vector:
+        values = np.asarray(self.values).copy()
+        values[list(amounts)] -= np.fromiter(amounts.values(), np.int64)
+        return ArrayVector(Numbers(values))
+
     def rises(self) -> list[int]:
         positions: list[int] = (np.flatnonzero(np.diff(self.values) > 0) + 1).tolist()
         return positions
 
-    def total(self) -> float:
+    def addends(self) -> Iterable[float]:
         values, size = np.asarray(self.values), 1 << _BLOCK_BITS
         blocks = (values[start : start + size] for start in range(0, len(values), size))
-        return math.fsum(part for block in blocks for part in _exact_parts_of_sum(block))
+        return (part for block in blocks for part in _exact_parts_of_sum(block))
 
     def whole_total(self) -> int:
         return int(np.sum(self.values))
@@ -108,7 +114,7 @@ def _exact_parts_of_sum(block: Array) -> Iterator[float]:
 
 
 class ArrayTally(Tally):
-    """Its forecasts share no events."""
+    """Its columns are `Numbers`."""
 
     @cached_property
     def n(self) -> int:
@@ -117,6 +123,10 @@ class ArrayTally(Tally):
     @cached_property
     def happened(self) -> int:
         return int(np.sum(self.hits))
+
+    @staticmethod
+    def _vector(column: Sequence[float]) -> Vector:
+        return ArrayVector(column)
 
     @property
     def vectors(self) -> Vectors:
@@ -137,9 +147,10 @@ class ArrayTally(Tally):
         )
 
     def _without(self, start: int, stop: int) -> Tally:
-        return _of_arrays(*(np.delete(array, slice(start, stop)) for array in _arrays_of(self)))
+        kept = _of_arrays(*(np.delete(array, slice(start, stop)) for array in _arrays_of(self)))
+        return replace(kept, shares=self.shares and self.shares[:start] + self.shares[stop:])
 
-    def _folded_alone(self) -> Tally:
+    def _folded_plainly(self) -> Tally:
         _, parts, counts, hits = _arrays_of(self)
         is_doubted = parts < HALF
         parts, counts, hits = _pooled_in_any_order(
@@ -150,7 +161,7 @@ class ArrayTally(Tally):
         return _of_arrays(parts / ONE, parts, counts, hits)
 
     @classmethod
-    def _merged_alone(cls, tallies: Sequence[Tally]) -> Tally:
+    def _merged_plainly(cls, tallies: Sequence[Tally]) -> Tally:
         columns = zip(*map(_arrays_of, tallies), strict=True)
         probabilities, _, counts, hits = map(np.concatenate, columns)
         return _with_parts(*_pooled_in_any_order(probabilities, counts, hits))

@@ -15,6 +15,7 @@ from scipy.optimize import isotonic_regression
 import calibration_core as cc
 from calibration_core.cells.probability import parse_probability
 from calibration_core.cells.text import plain, plain_texts, quick_numbers, tidy
+from calibration_core.kinds.forecasts.grading import slices
 from calibration_core.ledger.columns.probabilities import (
     read_probabilities,
     read_probabilities_by_row,
@@ -54,7 +55,7 @@ MODELS = {
 }
 
 
-def model_output(name, rows=5000):
+def model_output(name, rows=5000, repeats=0):
     draw, (stated, chance) = Random(name), MODELS[name]
     lines = []
     for row in range(rows):
@@ -64,6 +65,7 @@ def model_output(name, rows=5000):
         outcome = "" if row % 97 == 0 else int(draw.random() < chance(p, day // 365))
         domain = draw.choice(["sport", "weather", ""])
         lines.append((made if row % 89 else "", due, f"Claim {row}", domain, p, outcome))
+    lines += [(*line[:4], stated(draw), line[5]) for line in draw.sample(lines, repeats)]
     return csv_of("made,due,claim,domain,probability,outcome", lines)
 
 
@@ -83,6 +85,18 @@ def test_every_way_to_tally_gives_the_same_bytes(name, monkeypatch):
     assert graded() == (Tally, *sorting)
     monkeypatch.setattr(talliers, "SortingTallier", talliers.CountingTallier)
     assert graded() == (Tally, *sorting)
+
+
+@pytest.mark.parametrize("name", ["ever surer", "with ties"])
+def test_a_few_shared_events_are_graded_as_many_would_be(name, monkeypatch):
+    ledger = cc.read_ledger(model_output(name, repeats=200))
+    found = cc.grade(ledger, as_of=AS_OF).to_dict()
+    assert found["events"]["count"] < found["rows"]["scored"]
+    monkeypatch.setattr(talliers, "NUMPY_FROM_ROWS", 1)
+    assert cc.grade(ledger, as_of=AS_OF).to_dict() == found
+    monkeypatch.setattr(slices, "_RowsWithFewEvents", slices._CountedRows)
+    monkeypatch.setattr(betting, "BOUNDED_FROM", math.inf)
+    assert cc.grade(ledger, as_of=AS_OF).to_dict() == found
 
 
 @pytest.mark.parametrize(("rows", "is_loaded"), [(2000, False), (talliers.NUMPY_FROM_ROWS, True)])

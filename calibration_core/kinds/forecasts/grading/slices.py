@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import compress
-from operator import itemgetter
+from itertools import compress, repeat
+from operator import is_not, itemgetter
 from typing import Any, TypeVar
 
 from calibration_core.kinds.forecasts.columns import ForecastColumns
 from calibration_core.ledger.model import Ledger
-from calibration_core.sequences import Relabelled
+from calibration_core.sequences import Relabelled, rows_where
 from calibration_core.stats.talliers import Labels, SingleForecasts, Tallier, tallier_of
 from calibration_core.stats.tally import Tally
 
@@ -28,11 +28,13 @@ class Slices:
         events: Sequence[int | None] | None,
     ) -> None:
         self._names = set(labels)
-        self._rows: Tallier = (
-            tallier_of(_single_forecasts(ledger, labels))
-            if events is None and ledger.context.count is None
-            else _CountedRows(ledger, labels, events)
-        )
+        self._rows: Tallier
+        if ledger.context.count is not None or (events and 2 * events.count(None) < len(events)):
+            self._rows = _CountedRows(ledger, labels, events)
+        elif events is None:
+            self._rows = tallier_of(_single_forecasts(ledger, labels))
+        else:
+            self._rows = _RowsWithFewEvents(ledger, labels, events)
 
     def whole(self) -> Tally:
         return self._rows.whole()
@@ -62,6 +64,39 @@ def _single_forecasts(
         _listed(ledger.scored_values(ledger.columns.outcome)),
         found,
     )
+
+
+class _RowsWithFewEvents:
+    """The rows are tallied as single ones, and the few on events are then looked at again."""
+
+    def __init__(
+        self,
+        ledger: Ledger[ForecastColumns],
+        labels: Mapping[str, Iterable[Hashable]],
+        events: Sequence[int | None],
+    ) -> None:
+        single = _single_forecasts(ledger, labels)
+        self._tallier = tallier_of(single)
+        self._names = list(labels)
+        scored_events = _listed(ledger.scored(events))
+        self._counts = Counter(
+            (
+                (single.probabilities[row], single.outcomes[row], scored_events[row]),
+                tuple(each.label_of.get(each.keys[row]) for each in single.labels.values()),
+            )
+            for row in rows_where(map(is_not, scored_events, repeat(None)))
+        )
+
+    def whole(self) -> Tally:
+        shared = ((p, y, n, event) for ((p, y, event), _), n in self._counts.items())
+        return self._tallier.whole().with_shares(shared)
+
+    def by(self, name: str) -> Mapping[Any, Tally]:
+        position, shared = self._names.index(name), defaultdict(list)
+        for ((p, y, event), labels), n in self._counts.items():
+            shared[labels[position]].append((p, y, n, event))
+        tallies = self._tallier.by(name).items()
+        return {label: tally.with_shares(shared[label]) for label, tally in tallies}
 
 
 class _CountedRows:
