@@ -164,13 +164,6 @@ class Tally:
             yield p, 1, hits_alone, None
             yield p, 0, misses_alone, None
 
-    def triples(self) -> Iterator[tuple[float, int, int]]:
-        for probability, count, hits in zip(
-            self.probabilities, self.counts, self.hits, strict=True
-        ):
-            yield probability, 1, hits
-            yield probability, 0, count - hits
-
     @cached_property
     def n(self) -> int:
         return sum(self.counts)
