@@ -18,16 +18,23 @@ class Residuals(NamedTuple):
 
     @classmethod
     def of(cls, tally: Tally) -> "Residuals":
+        return cls._with(tally, tally.surplus, tally.design_effect)
+
+    @classmethod
+    def of_folded(cls, tally: Tally) -> "Residuals":
+        """Folding changes neither the variance nor the squared error."""
+        happened, expected, design_effect = tally.favoured
+        return cls._with(tally, happened - expected, design_effect)
+
+    @classmethod
+    def _with(cls, tally: Tally, surplus: Fraction, design_effect: float) -> "Residuals":
         """The larger of the stated and the observed variance, so that neither a miscalibrated
         forecaster nor two rare misses can pass for a difference between groups.
         """
         if not tally.n:
             return cls(0, 0.0, 0.0)
-        surplus = tally.surplus
-        observed: Fraction = tally.squared_error - surplus * surplus / tally.n
-        return cls(
-            tally.n, float(surplus), float(max(tally.variance, observed)) * tally.design_effect
-        )
+        observed = tally.squared_error - surplus * surplus / tally.n
+        return cls(tally.n, float(surplus), float(max(tally.variance, observed)) * design_effect)
 
     @classmethod
     def total(cls, groups: Sequence["Residuals"]) -> "Residuals":

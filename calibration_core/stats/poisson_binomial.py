@@ -13,6 +13,8 @@ from calibration_core.stats.tally import HALF, ONE, Tally
 EXACT_UP_TO_VARIANCE = 250
 EXACT_UP_TO_DISTINCT = 1000
 DECIMALS = 10
+# Further out than this many standard deviations, skew moves a tail by less than 1e-20.
+_SKEW_SHOWS_WITHIN = 10
 
 # A distribution is the first number of hits that is not negligible, and one long integer whose
 # slots hold the chances from there on, in parts of _CERTAIN. A slot has room for a product of two.
@@ -36,23 +38,22 @@ class HitDistribution:
     """
 
     def __init__(self, tally: Tally) -> None:
-        self._n = tally.n
+        self._tally, self._n = tally, tally.n
         self._masses: list[float] | None = None
         if tally.variance <= EXACT_UP_TO_VARIANCE:
             self._first, self._masses = _masses_of(tally)
             return
         self._mean = float(tally.expected)
         self._spread = math.sqrt(tally.variance)
-        self._skew = tally.third_moment / float(tally.variance) / self._spread
 
     def at_most(self, hits: int) -> float:
         if self._masses is None:
-            return _skewed_normal_tail((self._mean - hits - 0.5) / self._spread, -self._skew)
+            return self._skewed_normal_tail((self._mean - hits - 0.5) / self._spread, side=-1)
         return math.fsum(self._masses[: max(0, hits - self._first + 1)])
 
     def at_least(self, hits: int) -> float:
         if self._masses is None:
-            return _skewed_normal_tail((hits - 0.5 - self._mean) / self._spread, self._skew)
+            return self._skewed_normal_tail((hits - 0.5 - self._mean) / self._spread, side=1)
         return math.fsum(self._masses[max(0, hits - self._first) :])
 
     def p_value(self, hits: int) -> float:
@@ -74,15 +75,17 @@ class HitDistribution:
         beyond = bisect_left(steps, True, key=lambda step: not passes(self.at_least(start + step)))
         return start + low, min(self._n, start + beyond - 1)
 
+    def _skewed_normal_tail(self, z: float, side: int) -> float:
+        if abs(z) > _SKEW_SHOWS_WITHIN:
+            return normal_tail(z)
+        skew = side * self._tally.third_moment / float(self._tally.variance) / self._spread
+        density = math.exp(-z * z / 2) / math.sqrt(2 * math.pi)
+        return min(1.0, max(0.0, normal_tail(z) + skew * (z * z - 1) * density / 6))
+
 
 def normal_tail(z: float) -> float:
     """The chance that a standard normal variable exceeds `z`. Round it before comparing it."""
     return math.erfc(z / math.sqrt(2)) / 2
-
-
-def _skewed_normal_tail(z: float, skew: float) -> float:
-    density = math.exp(-z * z / 2) / math.sqrt(2 * math.pi)
-    return min(1.0, max(0.0, normal_tail(z) + skew * (z * z - 1) * density / 6))
 
 
 def _groups(tally: Tally) -> list[tuple[int, int]]:

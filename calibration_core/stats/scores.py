@@ -136,8 +136,8 @@ def accuracy(tally: Tally) -> Fraction | None:
     >>> accuracy(Tally.of([(0.9, 1, 1), (0.2, 0, 1), (0.3, 1, 1), (0.5, 1, 9)]))
     Fraction(2, 3)
     """
-    calls = tally.sided.folded
-    return calls.observed_rate if calls.n else None
+    sided = tally.sided
+    return Fraction(sided.favoured.happened, sided.n) if sided.n else None
 
 
 def certain_misses(tally: Tally) -> int:

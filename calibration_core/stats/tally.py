@@ -48,6 +48,14 @@ class PartSums(NamedTuple):
     of_hits: int
 
 
+class Favoured(NamedTuple):
+    """How often the favoured side happened, how often it was expected to, and the luck shared."""
+
+    happened: int
+    expected: Fraction
+    design_effect: float
+
+
 class Vectors(NamedTuple):
     """A tally's columns, for arithmetic."""
 
@@ -310,11 +318,16 @@ class Tally:
         spans = enumerate(pairwise([*edges, len(self.parts)]))
         return {index: self.entries(start, stop) for index, (start, stop) in spans if start < stop}
 
-    @cached_property
+    @property
     def sided(self) -> "Tally":
         """All but the 50% calls, whose hit rate depends only on how each claim was worded."""
+        return self._without_halves or self
+
+    @cached_property
+    def _without_halves(self) -> "Tally | None":
+        """`None` if there are none. A tally that held itself would outlive its report."""
         start, stop = bisect_left(self.parts, HALF), bisect_right(self.parts, HALF)
-        return self if start == stop else self._without(start, stop)
+        return None if start == stop else self._without(start, stop)
 
     def _without(self, start: int, stop: int) -> "Tally":
         return Tally(
@@ -332,6 +345,19 @@ class Tally:
         if self.shares:
             return folded.with_shares(map(_for_the_favoured_side, self.shared_forecasts()))
         return folded
+
+    @cached_property
+    def favoured(self) -> Favoured:
+        """The totals of `folded`, which only shared events make it necessary to build."""
+        if self.shares:
+            return Favoured(self.folded.happened, self.folded.expected, self.folded.design_effect)
+        if self._is_summed_by_tenths:
+            doubted = [tenth for index, tenth in self._tenths.items() if index < 5]
+        else:
+            doubted = [self.entries(0, bisect_left(self.parts, HALF))]
+        happened = self.happened + sum(part.n - 2 * part.happened for part in doubted)
+        parts = self.total_parts + sum(part.n * ONE - 2 * part.total_parts for part in doubted)
+        return Favoured(happened, Fraction(parts, ONE), 1.0)
 
     def _folded_plainly(self) -> "Tally":
         half = bisect_left(self.parts, HALF)

@@ -62,17 +62,17 @@ def describe_slice(name: str, tally: Tally, verdict: Verdict | None = None) -> S
 
 @remembered
 def _unnamed_slice(tally: Tally) -> Slice:
-    folded = tally.sided.folded
+    n, (happened, expected, design_effect) = tally.sided.n, tally.sided.favoured
     interval = None
-    if folded.n:
-        low, high = wilson_interval(float(folded.observed_rate), folded.effective_n)
-        interval = low - float(folded.mean_probability), high - float(folded.mean_probability)
+    if n:
+        low, high = wilson_interval(happened / n, n / design_effect)
+        interval = low - float(expected / n), high - float(expected / n)
     return Slice(
         name="",
         n=tally.n,
         brier=as_float(scores.brier(tally)),
         brier_interval=scores.brier_interval(tally),
-        gap=float(folded.gap) if folded.n else None,
+        gap=float((happened - expected) / n) if n else None,
         gap_interval=interval,
         verdict=None,
         small_sample=tally.n < SMALL_SLICE,
@@ -186,16 +186,11 @@ def _likeness(early: Residuals, late: Residuals) -> float:
 def _views(tallies: list[Tally]) -> dict[str, list[Residuals]]:
     """The verdict's two ways of looking: folded, and as stated where that is any different."""
     sided = [tally.sided for tally in tallies]
-    views = {"confidence": list(map(_folded_residuals, sided))}
+    views = {"confidence": list(map(Residuals.of_folded, sided))}
     ends = [part for tally in sided if tally.n for part in (tally.parts[0], tally.parts[-1])]
     if ends and min(ends) < HALF < max(ends):
         views["lean"] = list(map(Residuals.of, sided))
     return views
-
-
-@remembered
-def _folded_residuals(tally: Tally) -> Residuals:
-    return Residuals.of(tally.folded)
 
 
 def _matters(one: Residuals, other: Residuals) -> bool:
