@@ -1,11 +1,17 @@
 """Helpers for long columns of values."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
-from itertools import compress, count
-from typing import TypeVar, overload
+from itertools import chain, compress, count, islice, pairwise
+from operator import eq, gt, itemgetter
+from typing import Any, Generic, TypeVar, overload
 
 T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
+_GLANCE = 20_000
+# Searching a list for this many values in turn is as quick as looking each row up once.
+_MOST_SEARCHES = 3
 
 
 class Lazy(Sequence[T]):
@@ -36,12 +42,89 @@ class Lazy(Sequence[T]):
         return self._make(self._positions[index])
 
 
+class Relabelled(Generic[T]):
+    """For each row, the label of its key, such as the month of its day, or else `None`.
+
+    Whoever groups the rows may group them by key, and then look each key up only once.
+    """
+
+    def __init__(self, keys: Sequence[Hashable], label_of: Mapping[Any, T]) -> None:
+        self.keys, self.label_of = keys, label_of
+
+    def __iter__(self) -> Iterator[T | None]:
+        return map(self.label_of.get, self.keys)
+
+
+def seldom_repeats(values: Sequence[Hashable]) -> bool:
+    """Whether to work on each row, rather than once on each distinct value."""
+    return variety(values) > 0.5
+
+
+def variety(values: Sequence[Hashable]) -> float:
+    """The share of an evenly spread glance that is distinct. It may choose only how to work.
+
+    >>> variety("abab")
+    0.5
+    """
+    glance = values[:: len(values) // _GLANCE + 1]
+    return len(set(glance)) / max(1, len(glance))
+
+
+def has_repeats(texts: Sequence[str]) -> bool:
+    """Numbered texts are mostly in order, and then sorting is much quicker than a set.
+
+    >>> has_repeats(["a", "b", "c"]), has_repeats(["c", "a", "c"])
+    (False, True)
+    """
+    glance = texts[:: len(texts) // _GLANCE + 1]
+    if sum(map(gt, glance, glance[1:])) > len(glance) / 20:
+        return len(set(texts)) < len(texts)
+    return has_equal_neighbours(sorted(texts))
+
+
+def has_equal_neighbours(values: Sequence[object]) -> bool:
+    return any(map(eq, values, islice(values, 1, None)))
+
+
+@overload
+def values_at(values: Sequence[T], rows: Sequence[int]) -> tuple[T, ...]: ...
+@overload
+def values_at(values: Mapping[K, T], rows: Sequence[K]) -> tuple[T, ...]: ...
+def values_at(values: Any, rows: Sequence[Hashable]) -> tuple[Any, ...]:
+    """
+    >>> values_at("abc", [2, 0]), values_at("abc", [1])
+    (('c', 'a'), ('b',))
+    """
+    if isinstance(rows, range) and isinstance(values, Sequence) and rows == range(len(values)):
+        return tuple(values)
+    # An `itemgetter` is the quickest, but gives a tuple only for several rows.
+    return itemgetter(*rows)(values) if len(rows) > 1 else tuple(values[row] for row in rows)
+
+
 def rows_where(flags: Iterable[object]) -> list[int]:
     """
     >>> rows_where(["", "a", None, "b"])
     [1, 3]
     """
     return list(compress(count(), flags))
+
+
+def rows_holding(wanted: Collection[T], values: Sequence[T]) -> list[int]:
+    """The rows whose value is one of those wanted. It suits values that few rows have.
+
+    >>> rows_holding({"a", "c"}, ["c", "b", "a", "c"])
+    [0, 2, 3]
+    """
+    if len(wanted) > _MOST_SEARCHES or not isinstance(values, list):
+        return rows_where(map(wanted.__contains__, values))
+    rows: list[int] = []
+    for value in wanted:
+        with suppress(ValueError):
+            row = -1
+            while True:
+                row = values.index(value, row + 1)
+                rows.append(row)
+    return sorted(rows)
 
 
 def picked(values: Sequence[T], rows: Sequence[int]) -> Sequence[T]:
@@ -51,11 +134,20 @@ def picked(values: Sequence[T], rows: Sequence[int]) -> Sequence[T]:
     return list(map(values.__getitem__, rows))
 
 
+def without_rows(values: Sequence[T], dropped: Iterable[int]) -> Iterator[T]:
+    """
+    >>> "".join(without_rows("abcde", [3, 0]))
+    'bce'
+    """
+    gaps = pairwise([-1, *sorted(dropped), len(values)])
+    return chain.from_iterable(values[before + 1 : after] for before, after in gaps)
+
+
 def renumbered(by_row: Mapping[int, T], rows: Sequence[int]) -> dict[int, T]:
     """The same as `picked`, for values that only some rows have."""
     if not by_row:
         return {}
-    return {new: by_row[old] for new, old in enumerate(rows) if old in by_row}
+    return {new: by_row[rows[new]] for new in rows_where(map(by_row.__contains__, rows))}
 
 
 def _value_of_row(values: Sequence[T], rows: Sequence[int], position: int) -> T:

@@ -35,7 +35,11 @@ def _stems_in(text: str) -> list[str]:
     text = _folded(text)
     has_sign = any(map(text.__contains__, _SIGNS)) or ("?" in text and "? " in text)
     stems = (*_STEMS_OF_TAGS, *_OTHER_STEMS) if has_sign else _STEMS_OF_TAGS
-    return list(filter(text.__contains__, (*stems, *_CYRILLIC_STEMS, *_LOCKS)))
+    # Looking for one letter is many times quicker than looking for a word.
+    possible = (
+        stem for stem in (*stems, *_CYRILLIC_STEMS, *_LOCKS) if all(c in text for c in stem)
+    )
+    return list(filter(text.__contains__, possible))
 
 
 def _folded(text: str) -> str:

@@ -7,87 +7,182 @@ lines in UTF-8, each ended by a line feed.
 """
 
 import hashlib
-import unicodedata
+from array import array
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import date
-from itertools import compress, islice, repeat
-from operator import eq
-from typing import TypeVar
+from itertools import compress, count, islice, pairwise, repeat, starmap
+from operator import gt
+from typing import Any, Generic, TypeVar
 
-from calibration_core.cells.text import tidy
+from calibration_core.cells.text import are_tidy, tidy
 from calibration_core.ledger.model import AnyLedger
+from calibration_core.regexes import regex
 from calibration_core.report.statements import spelt
+from calibration_core.sequences import has_equal_neighbours, seldom_repeats, values_at
 
 T = TypeVar("T")
+# Lines are made about this many at a time, since all at once they would double the memory.
+ROWS_A_BATCH = 2000
+_MOST_RUNS = 20
+_BELOW_A_TAB = regex(r"[\x00-\x08]")
 
 
 def fingerprint_of(ledger: AnyLedger, stated_roles: Sequence[str]) -> str | None:
     """A row's fate plays no part, since an outcome can change it. `None` if no row states any."""
-    each_row, counts = _lines(ledger, stated_roles)
-    if counts is not None:
-        totals: Counter[str] = Counter()
-        for line, count in zip(each_row, counts, strict=True):
-            totals[line] += count
-        lines = _with_counts(+totals)
-    elif ledger.context.claim is None:
-        lines = _with_counts(Counter(each_row))
-    else:
-        # Lines with claims seldom repeat, and sorting shows that sooner than counting does.
-        lines = sorted(each_row)
-        if any(map(eq, lines, islice(lines, 1, None))):
-            lines = _with_counts(Counter(lines))
-    if not lines:
-        return None
-    return hashlib.sha256("\n".join([*lines, ""]).encode(errors="replace")).hexdigest()
+    lines = _Lines(ledger, stated_roles)
+    digest, is_empty = hashlib.sha256(), True
+    for text in filter(None, lines.texts()):
+        digest.update(text.encode(errors="replace"))
+        is_empty = False
+    return None if is_empty else digest.hexdigest()
 
 
-def _lines(
-    ledger: AnyLedger, stated_roles: Sequence[str]
-) -> tuple[Iterable[str], Iterable[int] | None]:
-    """A line for each row that states something, and those rows' counts if the ledger has any."""
-    columns, names, claims = (
-        ledger.columns.by_name(),
-        ledger.context.forecaster,
-        ledger.context.claim,
-    )
-    stated = [_texts(columns[role], spelt) for role in stated_roles]
-    is_stated = None if all(stated[0]) else list(map(any, zip(*stated, strict=True)))
-    if names and len(set(compress(names, is_stated or repeat(True)))) < 2:
-        names = None
-    fields = [
-        _texts(names, tidy) if names else repeat(""),
-        _tidied(claims) if claims else repeat(""),
-        *stated,
-        _texts(ledger.dates.due, _day) if ledger.dates.due else repeat(""),
-    ]
-    lines = map("\t".join, zip(*fields, strict=False))
-    counts = ledger.context.count
-    if is_stated is None:
-        return lines, counts
-    return compress(lines, is_stated), counts and compress(counts, is_stated)
+class _Field(Generic[T]):
+    """A column's values as text."""
+
+    def __init__(self, values: Sequence[T], spell: Callable[[T], str]) -> None:
+        self.values, self.is_varied = values, seldom_repeats(values)
+        self._spell = spell
+        self._text_of: dict[T, str] = {}
+
+    def texts(self, rows: Sequence[int]) -> Sequence[str]:
+        values = values_at(self.values, rows)
+        if self.is_varied and set(map(type, values)) == {float} and 0 not in values:
+            # This is what `spelt` makes of them, without a call for each.
+            return list(map(str.removesuffix, map(repr, values), repeat(".0")))
+        with suppress(KeyError):
+            return values_at(self._text_of, values)
+        self._text_of |= {v: self._spell(v) for v in set(values) if v not in self._text_of}
+        return values_at(self._text_of, values)
+
+
+class _Lines:
+    """A ledger's lines, a batch at a time."""
+
+    def __init__(self, ledger: AnyLedger, stated_roles: Sequence[str]) -> None:
+        context, columns, due = ledger.context, ledger.columns.by_name(), ledger.dates.due
+        self._rows, self._counts = range(len(ledger.fates)), context.count
+        self._stated = [_Field(columns[role], spelt) for role in stated_roles]
+        names = context.forecaster
+        self._names = _Field(names, tidy) if names and self._are_several(names) else None
+        self._claims, self._claims_give_the_order = _tidied(context.claim or ())
+        self._due = _Field(due, _day) if due else None
+        if len(self._stated) == 1 and not (self._names or self._claims or due or self._counts):
+            self._keep_only(self._stated[0])
+
+    def _keep_only(self, field: _Field[Any]) -> None:
+        """With one field to a line, its values can be counted or sorted, which is quicker."""
+        if not field.is_varied:
+            uses = Counter(field.values)
+            field.values, self._counts = list(uses), list(uses.values())
+            self._rows = range(len(uses))
+        elif set(map(type, field.values)) == {float}:
+            field.values = array("d", sorted(field.values))
+
+    def texts(self) -> Iterator[str]:
+        """The sorted lines, in pieces."""
+        if self._names or not self._claims or not self._claims_give_the_order:
+            yield self._text_of(self._rows, is_in_order=False)
+        else:
+            yield from (self._text_of(rows, is_in_order=True) for rows in self._batches_by_claim())
+
+    def _batches_by_claim(self) -> Iterator[Sequence[int]]:
+        """The rows in the order of their claims. Those of one claim are in one batch."""
+        claims, claim_of = self._claims, self._claims.__getitem__
+        # Numbered claims come in a few rising runs, which can be merged a batch at a time.
+        falls = compress(count(1), map(gt, claims, islice(claims, 1, None)))
+        edges = [0, *islice(falls, _MOST_RUNS), len(claims)]
+        runs: list[Sequence[int]] = list(starmap(range, pairwise(edges)))
+        if len(runs) > _MOST_RUNS:
+            runs = [sorted(self._rows, key=claim_of)]
+        starts = [0] * len(runs)
+        for last in sorted({claims[row] for run in runs for row in run[::-ROWS_A_BATCH]}):
+            batch: list[int] = []
+            for at, run in enumerate(runs):
+                stop = bisect_right(run, last, starts[at], key=claim_of)
+                batch += run[starts[at] : stop]
+                starts[at] = stop
+            yield sorted(batch, key=claim_of)
+
+    def _text_of(self, rows: Sequence[int], *, is_in_order: bool) -> str:
+        stated = [field.texts(rows) for field in self._stated]
+        claims = values_at(self._claims, rows) if self._claims else ()
+        names = self._names.texts(rows) if self._names else ()
+        fields = [names, claims, *stated, self._due.texts(rows) if self._due else ()]
+        if is_in_order and not self._counts and all(stated[0]) and not has_equal_neighbours(claims):
+            return _woven(fields, len(rows))
+        return "\n".join([*self._sorted_lines(fields, stated, rows), ""])
+
+    def _sorted_lines(
+        self, fields: list[Sequence[str]], stated: list[Sequence[str]], rows: Sequence[int]
+    ) -> list[str]:
+        """Each only once. A row that states nothing has none."""
+        each_row = zip(*(texts or repeat("", len(rows)) for texts in fields), strict=True)
+        lines: Iterable[str] = map("\t".join, each_row)
+        counts: Iterable[int] = values_at(self._counts, rows) if self._counts else ()
+        if not all(stated[0]):
+            is_stated = list(map(any, zip(*stated, strict=True)))
+            lines, counts = compress(lines, is_stated), compress(counts, is_stated)
+        if self._counts:
+            totals: Counter[str] = Counter()
+            for line, n in zip(lines, counts, strict=True):
+                totals[line] += n
+            return _with_counts(+totals)
+        if not self._claims and not self._stated[0].is_varied:
+            return _with_counts(Counter(lines))
+        # These lines seldom repeat, and sorting shows that sooner than counting does.
+        found = sorted(lines)
+        return _with_counts(Counter(found)) if has_equal_neighbours(found) else found
+
+    def _are_several(self, names: Sequence[str]) -> bool:
+        """Only those who state something count."""
+        found: set[str] = set()
+        for row, name in enumerate(names):
+            if name not in found and any(spelt(field.values[row]) for field in self._stated):
+                if found:
+                    return True
+                found.add(name)
+        return False
+
+
+def _woven(fields: Sequence[Sequence[str]], length: int) -> str:
+    """The text of lines that need no sorting, made without making each line.
+
+    >>> _woven([(), ("a", "b"), ("1", "0")], 2)
+    '\\ta\\t1\\n\\tb\\t0\\n'
+    """
+    line = "\t".join("*" if texts else "" for texts in fields) + "\n"
+    between = line.split("*")
+    # Each line is what stands before, between and after its fields, with a gap for each field.
+    width = 2 * len(between) - 1
+    pieces = [""] * width
+    pieces[::2] = between
+    pieces *= length
+    for place, texts in enumerate(filter(None, fields)):
+        pieces[2 * place + 1 :: width] = texts
+    return "".join(pieces)
 
 
 def _with_counts(totals: Counter[str]) -> list[str]:
-    return sorted(line if count == 1 else f"{line}\t{count}" for line, count in totals.items())
-
-
-def _texts(values: Sequence[T], spell: Callable[[T], str]) -> list[str]:
-    text_of = {value: spell(value) for value in set(values)}
-    return list(map(text_of.__getitem__, values))
+    return sorted(line if n == 1 else f"{line}\t{n}" for line, n in totals.items())
 
 
 def _day(ordinal: int | None) -> str:
     return "" if ordinal is None else date.fromordinal(ordinal).isoformat()
 
 
-def _tidied(claims: Sequence[str]) -> Iterable[str]:
-    """Most ledgers need no tidying, and one look at all their claims together shows it."""
-    whole = " ".join(["|", *filter(None, claims), "|"])
-    is_tidy = (
-        whole.isprintable()
-        and "  " not in whole
-        and " '" not in whole
-        and unicodedata.is_normalized("NFC", whole)
-    )
-    return claims if is_tidy else map(tidy, claims)
+def _tidied(claims: Sequence[str]) -> tuple[Sequence[str], bool]:
+    """The claims, and whether they sort as they would with a tab after each."""
+    starts = range(0, len(claims), ROWS_A_BATCH)
+    spans = (slice(start, start + ROWS_A_BATCH) for start in starts)
+    untidy = [span for span in spans if not are_tidy(claims[span])]
+    if not untidy:
+        return claims, True
+    tidied = list(claims)
+    for span in untidy:
+        # A claim that was tidy is kept, so that it is not held twice.
+        tidied[span] = [c if (text := tidy(c)) == c else text for c in claims[span]]
+    return tidied, not any(_BELOW_A_TAB.search("".join(tidied[span])) for span in untidy)

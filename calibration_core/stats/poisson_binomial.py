@@ -1,17 +1,20 @@
 """How many claims would happen by chance, if every stated probability were true."""
 
 import math
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from functools import lru_cache, reduce
 from itertools import groupby, starmap
 from struct import iter_unpack
 
-from calibration_core.stats.tally import ONE, Tally
+from calibration_core.stats.remembering import remembered
+from calibration_core.stats.tally import HALF, ONE, Tally
 
 # 1,000 forecasts cannot pass either limit, so they are always tested exactly.
 EXACT_UP_TO_VARIANCE = 250
 EXACT_UP_TO_DISTINCT = 1000
 DECIMALS = 10
+# Further out than this many standard deviations, skew moves a tail by less than 1e-20.
+_SKEW_SHOWS_WITHIN = 10
 
 # A distribution is the first number of hits that is not negligible, and one long integer whose
 # slots hold the chances from there on, in parts of _CERTAIN. A slot has room for a product of two.
@@ -35,27 +38,22 @@ class HitDistribution:
     """
 
     def __init__(self, tally: Tally) -> None:
-        self._n = tally.n
+        self._tally, self._n = tally, tally.n
         self._masses: list[float] | None = None
         if tally.variance <= EXACT_UP_TO_VARIANCE:
-            self._first, self._masses = _convolve_binomials(_groups(tally))
+            self._first, self._masses = _masses_of(tally)
             return
         self._mean = float(tally.expected)
         self._spread = math.sqrt(tally.variance)
-        third_moment = math.fsum(
-            count * p * (1 - p) * (1 - 2 * p)
-            for p, count in zip(tally.probabilities, tally.counts, strict=True)
-        )
-        self._skew = third_moment / float(tally.variance) / self._spread
 
     def at_most(self, hits: int) -> float:
         if self._masses is None:
-            return _skewed_normal_tail((self._mean - hits - 0.5) / self._spread, -self._skew)
+            return self._skewed_normal_tail((self._mean - hits - 0.5) / self._spread, side=-1)
         return math.fsum(self._masses[: max(0, hits - self._first + 1)])
 
     def at_least(self, hits: int) -> float:
         if self._masses is None:
-            return _skewed_normal_tail((hits - 0.5 - self._mean) / self._spread, self._skew)
+            return self._skewed_normal_tail((hits - 0.5 - self._mean) / self._spread, side=1)
         return math.fsum(self._masses[max(0, hits - self._first) :])
 
     def p_value(self, hits: int) -> float:
@@ -77,39 +75,44 @@ class HitDistribution:
         beyond = bisect_left(steps, True, key=lambda step: not passes(self.at_least(start + step)))
         return start + low, min(self._n, start + beyond - 1)
 
+    def _skewed_normal_tail(self, z: float, side: int) -> float:
+        if abs(z) > _SKEW_SHOWS_WITHIN:
+            return normal_tail(z)
+        skew = side * self._tally.third_moment / float(self._tally.variance) / self._spread
+        density = math.exp(-z * z / 2) / math.sqrt(2 * math.pi)
+        return min(1.0, max(0.0, normal_tail(z) + skew * (z * z - 1) * density / 6))
+
 
 def normal_tail(z: float) -> float:
     """The chance that a standard normal variable exceeds `z`. Round it before comparing it."""
     return math.erfc(z / math.sqrt(2)) / 2
 
 
-def _skewed_normal_tail(z: float, skew: float) -> float:
-    density = math.exp(-z * z / 2) / math.sqrt(2 * math.pi)
-    return min(1.0, max(0.0, normal_tail(z) + skew * (z * z - 1) * density / 6))
-
-
 def _groups(tally: Tally) -> list[tuple[int, int]]:
     """(parts, count) to convolve. Very many near-equal probabilities are pooled at their mean."""
-    entries = list(zip(tally.parts, tally.counts, strict=True))
-    if len(entries) <= EXACT_UP_TO_DISTINCT:
-        return entries
-
-    def neighbourhood(entry: tuple[int, int]) -> tuple[bool, int, int]:
-        rarer = min(entry[0], ONE - entry[0])
-        dropped_bits = max(0, rarer.bit_length() - 5)
-        return rarer == entry[0], dropped_bits, rarer >> dropped_bits
-
-    pooled = []
-    for _, run in groupby(entries, neighbourhood):
-        members = list(run)
-        total = sum(count for _, count in members)
-        pooled.append((sum(part * count for part, count in members) // total, total))
+    parts = tally.parts
+    if len(parts) <= EXACT_UP_TO_DISTINCT:
+        return list(zip(parts, tally.counts, strict=True))
+    pooled, start = [], 0
+    while start < len(parts):
+        stop = bisect_right(parts, _last_of_neighbourhood(parts[start]), start)
+        pool = tally.entries(start, stop)
+        pooled.append((int(pool.mean_probability * ONE), pool.n))
+        start = stop
     return pooled
 
 
-def _convolve_binomials(groups: list[tuple[int, int]]) -> tuple[int, list[float]]:
+def _last_of_neighbourhood(part: int) -> int:
+    """Neighbours are on one side of 50%, and their rarer results' chances share five bits."""
+    rarer = min(part, ONE - part)
+    dropped = (1 << max(0, rarer.bit_length() - 5)) - 1
+    return min(rarer | dropped, HALF) if part <= HALF else ONE - (rarer & ~dropped)
+
+
+@remembered
+def _masses_of(tally: Tally) -> tuple[int, list[float]]:
     """By tenths first, since a report also asks about each tenth alone."""
-    tenths = groupby(groups, lambda group: min(9, group[0] * 10 // ONE))
+    tenths = groupby(_groups(tally), lambda group: min(9, group[0] * 10 // ONE))
     first, packed = reduce(_convolve, (_convolve_tenth(tuple(run)) for _, run in tenths), _NO_HITS)
     slots = packed.to_bytes(-(-packed.bit_length() // _SLOT) * _SLOT // 8, "little")
     return first, [parts / _CERTAIN for (parts,) in iter_unpack(_SLOT_LAYOUT, slots)]

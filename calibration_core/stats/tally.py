@@ -7,14 +7,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise, repeat
-from operator import itemgetter, mul, truediv
-from typing import TypeVar
+from itertools import accumulate, chain, compress, islice, pairwise, repeat
+from operator import itemgetter, mul, ne, sub, truediv
+from typing import Any, NamedTuple, TypeVar
+
+from calibration_core.sequences import rows_where, values_at
+from calibration_core.stats.vectors import Ones, Vector
 
 # Probabilities are compared and summed as whole parts of ONE. A double holds 15 decimal places
 # exactly enough to recover them, so 0.7 is exactly 7/10 and 0.07 folds to exactly 0.93.
 ONE = 10**15
 HALF = ONE // 2
+# A tally with this many entries adds up the sums of its tenths, which a report needs anyway.
+_SUMMED_BY_TENTHS = 2000
 _Key = TypeVar("_Key", int, float)
 # Of the forecasts at one probability, those on one event: its number, their count and their hits.
 Share = tuple[int, int, int]
@@ -35,6 +40,30 @@ def band_of(probability: float, bands: int = 10) -> int:
     return min(to_parts(probability) * bands // ONE, bands - 1)
 
 
+class PartSums(NamedTuple):
+    """Over all forecasts, the sums of their parts, of those squared, and of those that hit."""
+
+    stated: int
+    squared: int
+    of_hits: int
+
+
+class Favoured(NamedTuple):
+    """How often the favoured side happened, how often it was expected to, and the luck shared."""
+
+    happened: int
+    expected: Fraction
+    design_effect: float
+
+
+class Vectors(NamedTuple):
+    """A tally's columns, for arithmetic."""
+
+    probabilities: Vector
+    counts: Vector
+    hits: Vector
+
+
 @dataclass(frozen=True)
 class Tally:
     """Parallel columns with one entry per distinct probability, in ascending order.
@@ -42,36 +71,92 @@ class Tally:
     `shares` is there only where forecasts share events. Those that it leaves out stand alone.
     """
 
-    probabilities: tuple[float, ...]
-    parts: tuple[int, ...]
-    counts: tuple[int, ...]
-    hits: tuple[int, ...]
+    probabilities: Sequence[float]
+    parts: Sequence[int]
+    counts: Sequence[int]
+    hits: Sequence[int]
     shares: tuple[tuple[Share, ...], ...] | None = None
 
     @classmethod
     def of(cls, forecasts: Iterable[tuple[float, int, int]]) -> "Tally":
         """Tally `(probability, outcome, count)` triples given in any order."""
-        entries = ((p, count, count if outcome else 0) for p, outcome, count in forecasts if count)
-        probabilities, counts, hits = _pooled(entries)
-        return cls(
-            probabilities, tuple(map(round, map(mul, probabilities, repeat(ONE)))), counts, hits
-        )
+        entries = [(p, count, count if outcome else 0) for p, outcome, count in forecasts if count]
+        if not entries:
+            return Tally((), (), (), ())
+        entries.sort(key=itemgetter(0))
+        return Tally.in_order(*zip(*entries, strict=True))
+
+    @staticmethod
+    def in_order(
+        probabilities: Sequence[float], counts: Sequence[int], hits: Sequence[int]
+    ) -> "Tally":
+        """Tally columns whose probabilities never fall, but may repeat. No count is 0."""
+        probabilities, counts, hits = _pooled(probabilities, counts, hits)
+        parts = tuple(map(float.__round__, map(mul, probabilities, repeat(float(ONE)))))
+        return Tally(probabilities, parts, counts, hits)
 
     @classmethod
     def merged(cls, tallies: Iterable["Tally"]) -> "Tally":
         parts = list(tallies)
+        kinds: set[type[Tally]] = {type(tally) for tally in parts}
+        whole = (kinds.pop() if len(kinds) == 1 else Tally)._merged_plainly(parts)
         if any(tally.shares for tally in parts):
-            return cls.on_events([each for tally in parts for each in tally.forecasts()])
-        return cls.of(triple for tally in parts for triple in tally.triples())
+            return whole.with_shares(each for tally in parts for each in tally.shared_forecasts())
+        return whole
+
+    @classmethod
+    def _merged_plainly(cls, tallies: Sequence["Tally"]) -> "Tally":
+        probabilities = list(chain.from_iterable(tally.probabilities for tally in tallies))
+        counts = list(chain.from_iterable(tally.counts for tally in tallies))
+        hits = list(chain.from_iterable(tally.hits for tally in tallies))
+        return Tally.in_order(*_sorted(probabilities, counts, hits))
 
     @classmethod
     def on_events(cls, forecasts: Sequence[Alike]) -> "Tally":
         plain = cls.of((p, outcome, count) for p, outcome, count, _ in forecasts)
-        shares: dict[float, list[Share]] = {p: [] for p in plain.probabilities}
+        return plain.with_shares(forecasts)
+
+    def with_shares(self, forecasts: Iterable[Alike]) -> "Tally":
+        """The same tally, knowing the events of these forecasts, which are among its own."""
+        found: dict[float, list[Share]] = defaultdict(list)
         for p, outcome, count, event in forecasts:
             if event is not None and count:
-                shares[p].append((event, count, count if outcome else 0))
-        return replace(plain, shares=tuple(map(tuple, shares.values())))
+                found[p].append((event, count, count if outcome else 0))
+        shares: list[tuple[Share, ...]] = [()] * len(self.parts)
+        for p, shared in found.items():
+            shares[bisect_left(self.probabilities, p)] = tuple(shared)
+        return replace(self, shares=tuple(shares))
+
+    @cached_property
+    def _shares_by_position(self) -> dict[int, tuple[Share, ...]]:
+        shares = self.shares or ()
+        return {position: shares[position] for position in rows_where(shares)}
+
+    def shared_forecasts(self) -> Iterator[tuple[float, int, int, int]]:
+        """Those of the `forecasts` that have an event."""
+        for position, shared in self._shares_by_position.items():
+            p = self.probabilities[position]
+            for event, count, hits in shared:
+                if hits:
+                    yield p, 1, hits, event
+                if count > hits:
+                    yield p, 0, count - hits, event
+
+    @property
+    def alone(self) -> "Tally":
+        """The forecasts that have no event."""
+        shares = self._shares_by_position.items()
+        counts = self._vector(self.counts).less(
+            {at: sum(s[1] for s in some) for at, some in shares}
+        )
+        hits = self._vector(self.hits).less({at: sum(s[2] for s in some) for at, some in shares})
+        columns = self._vector(self.probabilities), self._vector(self.parts), counts, hits
+        kept: list[Any] = [column.where(counts).values for column in columns]
+        return type(self)(*kept)
+
+    @staticmethod
+    def _vector(column: Sequence[float]) -> Vector:
+        return Vector(column)
 
     def forecasts(self) -> Iterator[Alike]:
         shares = self.shares or repeat(())
@@ -87,13 +172,6 @@ class Tally:
             yield p, 1, hits_alone, None
             yield p, 0, misses_alone, None
 
-    def triples(self) -> Iterator[tuple[float, int, int]]:
-        for probability, count, hits in zip(
-            self.probabilities, self.counts, self.hits, strict=True
-        ):
-            yield probability, 1, hits
-            yield probability, 0, count - hits
-
     @cached_property
     def n(self) -> int:
         return sum(self.counts)
@@ -102,40 +180,70 @@ class Tally:
     def happened(self) -> int:
         return sum(self.hits)
 
-    @cached_property
-    def _total_parts(self) -> int:
-        return sum(map(mul, self.parts, self.counts))
+    @property
+    def vectors(self) -> Vectors:
+        counts = Ones(self.n) if self.n == len(self.counts) else Vector(self.counts)
+        return Vectors(Vector(self.probabilities), counts, Vector(self.hits))
+
+    @property
+    def _is_summed_by_tenths(self) -> bool:
+        p = self.probabilities
+        return len(p) >= _SUMMED_BY_TENTHS and band_of(p[0]) < band_of(p[-1])
 
     @cached_property
-    def _squared_parts(self) -> int:
-        return sum(map(mul, map(mul, self.parts, self.parts), self.counts))
+    def _sums(self) -> PartSums:
+        if not self._is_summed_by_tenths:
+            return self._summed_parts()
+        of_tenths = (tenth._sums for tenth in self._tenths.values())
+        return PartSums(*map(sum, zip(*of_tenths, strict=True)))
+
+    def _summed_parts(self) -> PartSums:
+        if self.n == len(self.parts):
+            weighted, of_hits = self.parts, sum(compress(self.parts, self.hits))
+        else:
+            weighted = list(map(mul, self.parts, self.counts))
+            of_hits = sum(map(mul, self.parts, self.hits))
+        return PartSums(sum(weighted), sum(map(mul, weighted, self.parts)), of_hits)
+
+    @property
+    def total_parts(self) -> int:
+        return self._sums.stated
 
     @cached_property
     def expected(self) -> Fraction:
         """How many would happen, on average, if every probability were true."""
-        return Fraction(self._total_parts, ONE)
+        return Fraction(self._sums.stated, ONE)
 
     @cached_property
     def surplus(self) -> Fraction:
         """How many more happened than were expected to."""
-        return Fraction(self.happened * ONE - self._total_parts, ONE)
+        return Fraction(self.happened * ONE - self._sums.stated, ONE)
 
     @cached_property
     def variance(self) -> Fraction:
         """The variance of the number that happen, if every probability were true."""
-        return Fraction(self._total_parts * ONE - self._squared_parts, ONE * ONE)
+        return Fraction(self._sums.stated * ONE - self._sums.squared, ONE * ONE)
 
     @cached_property
     def squared_error(self) -> Fraction:
         """The sum of (p - y)² over all forecasts."""
-        hit_parts = sum(map(mul, self.parts, self.hits))
-        return Fraction(
-            self._squared_parts + (self.happened * ONE - 2 * hit_parts) * ONE, ONE * ONE
-        )
+        _, squared, of_hits = self._sums
+        return Fraction(squared + (self.happened * ONE - 2 * of_hits) * ONE, ONE * ONE)
+
+    @cached_property
+    def third_moment(self) -> float:
+        """That of the number that happen, if every probability were true.
+
+        Its last digit may vary, so round whatever comes of it.
+        """
+        if self._is_summed_by_tenths:
+            return math.fsum(tenth.third_moment for tenth in self._tenths.values())
+        p, counts, _ = self.vectors
+        return (counts * p * (1.0 - p) * (1.0 - 2.0 * p)).total()
 
     @cached_property
     def mean_probability(self) -> Fraction:
-        return Fraction(self._total_parts, self.n * ONE)
+        return Fraction(self._sums.stated, self.n * ONE)
 
     @cached_property
     def observed_rate(self) -> Fraction:
@@ -149,7 +257,9 @@ class Tally:
     @cached_property
     def events(self) -> int:
         """How many things had to happen, or fail to, to settle these forecasts."""
-        shares = [share for shared in self.shares or () for share in shared]
+        if not self.shares:
+            return self.n
+        shares = [share for shared in self._shares_by_position.values() for share in shared]
         alone = self.n - sum(count for _, count, _ in shares)
         return alone + len({event for event, _, _ in shares})
 
@@ -162,21 +272,26 @@ class Tally:
         """
         return self.design_effect_of(lambda p, outcome: outcome - p)
 
-    def design_effect_of(self, residual: Callable[[float, int], float]) -> float:
-        """The squared totals of each event's residuals, over the squared residuals. At least 1."""
+    def design_effect_of(self, residual: Callable[[Any, int], Any]) -> float:
+        """The squared totals of each event's residuals, over the squared residuals. At least 1.
+
+        `residual` takes a probability, or a vector of them, and an outcome.
+        """
         if self.events == self.n:
             return 1.0
-        squares, alone = [], []
+        alone: list[float] = []
+        p, counts, hits = self.alone.vectors
+        for outcome, weights in ((1, hits), (0, counts - hits)):
+            values = residual(p, outcome)
+            alone += (weights * values * values).addends()
+        squares = []
         totals: dict[int, list[float]] = defaultdict(list)
-        for p, outcome, count, event in self.forecasts():
-            value = residual(p, outcome)
+        for probability, outcome, count, event in self.shared_forecasts():
+            value = residual(probability, outcome)
             squares.append(count * value * value)
-            if event is None:
-                alone.append(squares[-1])
-            else:
-                totals[event].append(count * value)
+            totals[event].append(count * value)
         sums = list(map(math.fsum, totals.values()))
-        shared, independent = math.fsum([*alone, *map(mul, sums, sums)]), math.fsum(squares)
+        shared, independent = math.fsum([*alone, *map(mul, sums, sums)]), math.fsum(alone + squares)
         # Where nothing strayed at all, nothing shows that an event's forecasts differ in luck.
         return max(1.0, round(shared / independent, 9)) if independent else self.n / self.events
 
@@ -188,37 +303,67 @@ class Tally:
     def entries(self, start: int, stop: int) -> "Tally":
         span = slice(start, stop)
         columns = self.probabilities[span], self.parts[span], self.counts[span], self.hits[span]
-        return Tally(*columns, self.shares and self.shares[span])
+        return type(self)(*columns, self.shares and self.shares[span])
 
     def bands(self, bands: int = 10) -> dict[int, "Tally"]:
         """The non-empty bands of equal width, by index."""
+        return dict(self._tenths) if bands == 10 else self._split(bands)
+
+    @cached_property
+    def _tenths(self) -> dict[int, "Tally"]:
+        return self._split(10)
+
+    def _split(self, bands: int) -> dict[int, "Tally"]:
         edges = [bisect_left(self.parts, -(-index * ONE // bands)) for index in range(bands)]
         spans = enumerate(pairwise([*edges, len(self.parts)]))
         return {index: self.entries(start, stop) for index, (start, stop) in spans if start < stop}
 
-    @cached_property
+    @property
     def sided(self) -> "Tally":
         """All but the 50% calls, whose hit rate depends only on how each claim was worded."""
+        return self._without_halves or self
+
+    @cached_property
+    def _without_halves(self) -> "Tally | None":
+        """`None` if there are none. A tally that held itself would outlive its report."""
         start, stop = bisect_left(self.parts, HALF), bisect_right(self.parts, HALF)
-        if start == stop:
-            return self
+        return None if start == stop else self._without(start, stop)
+
+    def _without(self, start: int, stop: int) -> "Tally":
         return Tally(
-            self.probabilities[:start] + self.probabilities[stop:],
-            self.parts[:start] + self.parts[stop:],
-            self.counts[:start] + self.counts[stop:],
-            self.hits[:start] + self.hits[stop:],
+            (*self.probabilities[:start], *self.probabilities[stop:]),
+            (*self.parts[:start], *self.parts[stop:]),
+            (*self.counts[:start], *self.counts[stop:]),
+            (*self.hits[:start], *self.hits[stop:]),
             self.shares and self.shares[:start] + self.shares[stop:],
         )
 
     @cached_property
     def folded(self) -> "Tally":
         """Every forecast restated for its favoured side: 30% that X becomes 70% that not X."""
+        folded = self._folded_plainly()
         if self.shares:
-            return Tally.on_events(list(map(_for_the_favoured_side, self.forecasts())))
-        parts, counts, hits = _pooled(
-            (part, count, hits) if part >= HALF else (ONE - part, count, count - hits)
-            for part, count, hits in zip(self.parts, self.counts, self.hits, strict=True)
-        )
+            return folded.with_shares(map(_for_the_favoured_side, self.shared_forecasts()))
+        return folded
+
+    @cached_property
+    def favoured(self) -> Favoured:
+        """The totals of `folded`, which only shared events make it necessary to build."""
+        if self.shares:
+            return Favoured(self.folded.happened, self.folded.expected, self.folded.design_effect)
+        if self._is_summed_by_tenths:
+            doubted = [tenth for index, tenth in self._tenths.items() if index < 5]
+        else:
+            doubted = [self.entries(0, bisect_left(self.parts, HALF))]
+        happened = self.happened + sum(part.n - 2 * part.happened for part in doubted)
+        parts = self.total_parts + sum(part.n * ONE - 2 * part.total_parts for part in doubted)
+        return Favoured(happened, Fraction(parts, ONE), 1.0)
+
+    def _folded_plainly(self) -> "Tally":
+        half = bisect_left(self.parts, HALF)
+        restated = [*map(sub, repeat(ONE), self.parts[:half]), *self.parts[half:]]
+        right = [*map(sub, self.counts[:half], self.hits[:half]), *self.hits[half:]]
+        parts, counts, hits = _pooled(*_sorted(restated, self.counts, right))
         return Tally(tuple(map(truediv, parts, repeat(ONE))), parts, counts, hits)
 
 
@@ -230,21 +375,23 @@ def _for_the_favoured_side(forecasts: Alike) -> Alike:
     return (ONE - parts) / ONE, 1 - outcome, count, event
 
 
+def _sorted(
+    keys: Sequence[_Key], counts: Sequence[int], hits: Sequence[int]
+) -> tuple[Sequence[_Key], Sequence[int], Sequence[int]]:
+    order = sorted(range(len(keys)), key=keys.__getitem__)
+    return values_at(keys, order), values_at(counts, order), values_at(hits, order)
+
+
 def _pooled(
-    entries: Iterable[tuple[_Key, int, int]],
-) -> tuple[tuple[_Key, ...], tuple[int, ...], tuple[int, ...]]:
-    """Columns of (key, count, hits), summed by key. Entries that are in order need no sorting."""
-    keys: list[_Key] = []
-    counts: list[int] = []
-    hits: list[int] = []
-    previous = None
-    for key, count, happened in sorted(entries, key=itemgetter(0)):
-        if key == previous:
-            counts[-1] += count
-            hits[-1] += happened
-        else:
-            previous = key
-            keys.append(key)
-            counts.append(count)
-            hits.append(happened)
-    return tuple(keys), tuple(counts), tuple(hits)
+    keys: Sequence[_Key], counts: Sequence[int], hits: Sequence[int]
+) -> tuple[Sequence[_Key], Sequence[int], Sequence[int]]:
+    """The columns summed by key. The keys are in order."""
+    changes: list[bool] = list(map(ne, keys, islice(keys, 1, None)))
+    if all(changes):
+        return tuple(keys), tuple(counts), tuple(hits)
+
+    def summed(values: Sequence[int]) -> tuple[int, ...]:
+        so_far: list[int] = list(compress(accumulate(values), [*changes, True]))
+        return tuple(map(sub, so_far, [0, *so_far]))
+
+    return tuple(compress(keys, [True, *changes])), summed(counts), summed(hits)

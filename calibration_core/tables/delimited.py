@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
@@ -41,10 +41,9 @@ def read_delimited(text: str, separator_name: str | None, header: bool | None) -
         layout = rules.find_layout(_head(text, separator), header)
         splitter = _Splitter(text, separator)
         table = assemble(layout, splitter.batches(layout.width), _FORMAT_NAMES.get(name, "CSV"))
-    typed = text.split("\n") if table.broken else []
+    typed = _typed_lines(text, [table.lines[row] for row in table.broken])
     broken = {
-        row: Broken(found.reason, typed[table.lines[row] - 1])
-        for row, found in table.broken.items()
+        row: Broken(found.reason, typed[table.lines[row]]) for row, found in table.broken.items()
     }
     if splitter.swallowing_lines:
         warning = (
@@ -136,6 +135,19 @@ def _chunk_bounds(text: str) -> Iterator[tuple[int, int]]:
         start = stop + 1
 
 
+def _typed_lines(text: str, lines: Iterable[int]) -> dict[int, str]:
+    """The text of these lines. Only the chunks that hold one are split."""
+    waiting, found, first = sorted(lines, reverse=True), {}, 1
+    for start, stop in _chunk_bounds(text) if waiting else ():
+        following = first + text.count("\n", start, stop) + 1
+        typed = text[start:stop].split("\n") if waiting and waiting[-1] < following else []
+        while waiting and waiting[-1] < following:
+            line = waiting.pop()
+            found[line] = typed[line - first]
+        first = following
+    return found
+
+
 def _line_end(text: str, offset: int) -> int:
     end = text.find("\n", offset)
     return len(text) if end < 0 else end
@@ -159,6 +171,8 @@ class _Splitter:
             stop = _line_end(self.text, self.offset + _CHUNK)
             if batch := self._plain_batch(stop, width):
                 yield batch
+            elif batches := self._batches_of_single_lines(stop):
+                yield from batches
             else:
                 yield from batches_of(self.rows(stop + 1))
 
@@ -176,6 +190,24 @@ class _Splitter:
         self.offset += len(chunk) + 1
         self.line += rows
         return Batch(lines, [cells[index::stride] for index in range(width)])
+
+    def _batches_of_single_lines(self, stop: int) -> list[Batch]:
+        """Read a whole chunk in one call, if each of its quotes is closed on its own line."""
+        if stop - self.offset > 4 * _CHUNK or self._rereading_left <= 0:
+            return []
+        typed = self.text[self.offset : stop + 1].removesuffix("\n").split("\n")
+        reader = csv.reader(typed, delimiter=self.separator, skipinitialspace=True, strict=True)
+        try:
+            rows = list(reader)
+        except csv.Error:
+            return []
+        if len(rows) < len(typed) or not any(rows):
+            return []
+        lines = range(self.line, self.line + len(rows))
+        self.offset, self.line = stop + 1, lines.stop
+        if len(set(map(len, rows))) == 1:
+            return [Batch(lines, list(zip(*rows, strict=True)))]
+        return list(batches_of(map(Row, lines, rows)))
 
     def rows(self, stop: int) -> Iterator[Row]:
         """The rows that start before `stop`."""

@@ -4,8 +4,10 @@ import re
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from calibration_core.cells.aggregates import is_mean_or_sum
@@ -13,7 +15,7 @@ from calibration_core.cells.levels import names_level
 from calibration_core.cells.privacy import may_speak_of_privacy, speaks_of_privacy
 from calibration_core.cells.text import plain
 from calibration_core.regexes import regex
-from calibration_core.sequences import rows_where
+from calibration_core.sequences import rows_holding
 from calibration_core.tables import layout as rules
 from calibration_core.tables import limits
 from calibration_core.tables.layout import Layout, Row
@@ -26,6 +28,7 @@ _ROWS_A_BATCH = 256
 _MOST_POOLED = 20_000
 _FOOTER_ROWS = 5
 _SUSPECT = regex(rf"\s*+(?:$|#|(?:{rules.SUMMARY_LABEL})\b)", re.IGNORECASE)
+_SUSPECT_LINE = regex(rf"\n(?![0-9])[^\S\n]*+(?:\n|#|(?:{rules.SUMMARY_LABEL})\b)", re.IGNORECASE)
 
 
 class Batch(NamedTuple):
@@ -93,7 +96,7 @@ def assemble(
             Note("The first row of the table names no known role, but was read as its header.")
         )
     if skipped:
-        table = table.select([row for row in range(len(table.lines)) if row not in skipped])
+        table = table.without(skipped)
     return replace(table, notes=notes)
 
 
@@ -162,9 +165,20 @@ class _Body:
         self._add_lines(lines)
         limits.check_shape(len(self.lines), self.layout.width)
         for column, pool, cells in zip(self.columns, self._pools, columns, strict=False):
-            column += map(pool.setdefault, cells, cells) if len(pool) < _MOST_POOLED else cells
+            column += _shared(cells, pool) if len(pool) < _MOST_POOLED else cells
         for column in self.columns[len(columns) :]:
             column += [""] * len(lines)
+
+
+def _shared(cells: Sequence[str], pool: dict[str, str]) -> Iterable[str]:
+    """The pool's own copy of each cell. It soon has them all, and then one call finds them."""
+    if len(cells[0] if cells else "") == 1 and len("".join(cells)) <= len(cells):
+        return cells  # Python shares single characters itself.
+    if len(cells) > 1:
+        with suppress(KeyError):
+            known: tuple[str, ...] = itemgetter(*cells)(pool)
+            return known
+    return map(pool.setdefault, cells, cells)
 
 
 def _rows_that_are_not_data(table: Table, layout: Layout) -> dict[int, str]:
@@ -172,9 +186,11 @@ def _rows_that_are_not_data(table: Table, layout: Layout) -> dict[int, str]:
     if not table.columns:
         return {row: "empty" for row in range(total) if row not in table.broken}
     header = [plain(name) for name in layout.header or []][: len(table.columns)]
-    first = table.columns[0].cells
-    suspects = set(filter(_SUSPECT.match, table.columns[0].texts)) | {table.columns[0].name}
-    rows = rows_where(map(suspects.__contains__, first)) if not suspects.isdisjoint(first) else []
+    first = table.columns[0]
+    suspects = _suspects(first.texts)
+    if first.name in first.texts:
+        suspects.add(first.name)
+    rows = rows_holding(suspects, first.cells)
     # Among a hub's quantiles, "mean" is a model or an output type, and "overall" an age group.
     may_have_totals = not any(names_level(column.words) for column in table.columns)
     found = {}
@@ -196,6 +212,16 @@ def _rows_that_are_not_data(table: Table, layout: Layout) -> dict[int, str]:
             found[row] = "units"
         elif row == total - 1 and _sums_up(table):
             found[row] = "totals"
+    return found
+
+
+def _suspects(texts: Iterable[str]) -> set[str]:
+    """Those that may open a row that is not data. One search clears most batches of them."""
+    found: set[str] = set()
+    rest = iter(texts)
+    while batch := list(islice(rest, _ROWS_A_BATCH)):
+        if _SUSPECT_LINE.search("\n".join(["", *batch, ""])):
+            found.update(filter(_SUSPECT.match, batch))
     return found
 
 
