@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar, overload
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 _GLANCE = 20_000
+_KEYS_A_BATCH = 4000
 # Searching a list for this many values in turn is as quick as looking each row up once.
 _MOST_SEARCHES = 3
 
@@ -99,6 +100,14 @@ def values_at(values: Any, rows: Sequence[Hashable]) -> tuple[Any, ...]:
         return tuple(values)
     # An `itemgetter` is the quickest, but gives a tuple only for several rows.
     return itemgetter(*rows)(values) if len(rows) > 1 else tuple(values[row] for row in rows)
+
+
+def looked_up(values: Mapping[K, T], keys: Sequence[K]) -> list[T]:
+    """The value of each key. A batch at a time is quicker than one by one, or than all at once."""
+    found: list[T] = []
+    for start in range(0, len(keys), _KEYS_A_BATCH):
+        found += values_at(values, keys[start : start + _KEYS_A_BATCH])
+    return found
 
 
 def rows_where(flags: Iterable[object]) -> list[int]:

@@ -139,7 +139,7 @@ def build_ledger(tables: Mapping[str, Table], options: Options, reading: Reading
 
 
 def _refuse_if_unreadable(ledger: AnyLedger, reading: ReadingLog) -> None:
-    if ledger.fates.count("rejected") < len(ledger.fates):
+    if any(fate != "rejected" for fate in ledger.fates):
         return
     # Reasons differ by the cell that they quote, so the commonest ending is the likeliest cause.
     endings = Counter(reason[-20:] for reason in ledger.reasons.values())

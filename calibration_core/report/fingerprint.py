@@ -50,7 +50,7 @@ class _Field(Generic[T]):
 
     def texts(self, rows: Sequence[int]) -> Sequence[str]:
         values = values_at(self.values, rows)
-        if self.is_varied and set(map(type, values)) == {float} and 0 not in values:
+        if self.is_varied and set(map(type, values)) == {float} and all(values):
             # This is what `spelt` makes of them, without a call for each.
             return list(map(str.removesuffix, map(repr, values), repeat(".0")))
         with suppress(KeyError):

@@ -15,6 +15,7 @@ from typing import Any, TypeVar, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from calibration_core.sequences import looked_up
 from calibration_core.stats.talliers import SingleForecasts
 from calibration_core.stats.tally import HALF, ONE, PartSums, Tally, Vectors
 from calibration_core.stats.vectors import Operation, Vector
@@ -185,9 +186,12 @@ class ArrayTallier:
         numbers: dict[Hashable, int] = defaultdict(count().__next__)
         number_of = {key: numbers[label] for key, label in labels.label_of.items()}
         unlabelled = len(numbers)
-        each_row = map(defaultdict(lambda: unlabelled, number_of).__getitem__, labels.keys)
-        # The narrowest type sorts the quickest.
-        in_order = np.fromiter(each_row, np.min_scalar_type(unlabelled))[self._order]
+        each_row = looked_up(defaultdict(lambda: unlabelled, number_of), labels.keys)
+        # Bytes are the quickest to convert and to sort.
+        as_array = (
+            np.frombuffer(bytes(each_row), np.uint8) if unlabelled < 256 else np.array(each_row)
+        )
+        in_order = as_array[self._order]
         stops = np.cumsum(np.bincount(in_order, minlength=unlabelled))
         groups = np.split(np.argsort(in_order, kind="stable"), stops)
         return {label: self._tally(groups[at]) for label, at in numbers.items() if len(groups[at])}

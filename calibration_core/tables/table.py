@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from calibration_core.cells.headers import header_words
 from calibration_core.cells.privacy_hints import hinting_cells
 from calibration_core.cells.text import MISSING, plain, quick_numbers
-from calibration_core.sequences import picked, renumbered, seldom_repeats, values_at, without_rows
+from calibration_core.sequences import looked_up, picked, renumbered, seldom_repeats, without_rows
 from calibration_core.tables.notes import Note
 from calibration_core.tables.spans import Span
 
@@ -19,7 +19,6 @@ LEFT_OUT = "left_out"
 # The format of a frame or of records, which came from no file.
 IN_MEMORY = "Python data"
 _GLANCE = 1000
-_CELLS_A_BATCH = 4000
 _LOG_WORDS = frozenset(("log", "ln", "logp", "logprob", "logprobs", "loglikelihood", "loglik"))
 T = TypeVar("T")
 
@@ -75,10 +74,7 @@ class Column:
 
     def looked_up(self, values: Mapping[str, T]) -> list[T]:
         """A value for each row, from one for each distinct text."""
-        found: list[T] = []
-        for start in range(0, len(self.cells), _CELLS_A_BATCH):
-            found += values_at(values, self.cells[start : start + _CELLS_A_BATCH])
-        return found
+        return looked_up(values, self.cells)
 
     def mostly(
         self, fits: Callable[[str], object], share: float = 0.5, *, fractions_fit: bool = False

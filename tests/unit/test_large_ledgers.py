@@ -28,7 +28,7 @@ from calibration_core.report.serialise import to_json
 from calibration_core.stats import betting, talliers
 from calibration_core.stats.isotonic import pool_adjacent_violators
 from calibration_core.stats.tally import Tally
-from calibration_core.stats.with_numpy import ArrayTally, ArrayVector, Numbers
+from calibration_core.stats.with_numpy import ArrayTallier, ArrayTally, ArrayVector, Numbers
 from calibration_core.tables import delimited
 from calibration_core.tables.table import Column
 from tests.helpers import AS_OF, ROOT, csv_of, report_of
@@ -97,6 +97,19 @@ def test_a_few_shared_events_are_graded_as_many_would_be(name, monkeypatch):
     monkeypatch.setattr(slices, "_RowsWithFewEvents", slices._CountedRows)
     monkeypatch.setattr(betting, "BOUNDED_FROM", math.inf)
     assert cc.grade(ledger, as_of=AS_OF).to_dict() == found
+
+
+def test_numpy_tallies_more_labels_than_a_byte_holds():
+    draw = Random(1)
+    labels = talliers.Labels([draw.randrange(310) for _ in range(2000)], {k: k for k in range(300)})
+    stated = [draw.random() for _ in labels.keys]
+    forecasts = talliers.SingleForecasts(stated, [p > 0.3 for p in stated], {"domain": labels})
+    found, expected = (
+        {label: list(tally.forecasts()) for label, tally in way(forecasts).by("domain").items()}
+        for way in (ArrayTallier, talliers.SortingTallier)
+    )
+    assert len(found) > 256
+    assert found == expected
 
 
 @pytest.mark.parametrize(("rows", "is_loaded"), [(2000, False), (talliers.NUMPY_FROM_ROWS, True)])

@@ -72,7 +72,9 @@ def read_probabilities_by_row(
         return column.looked_up(found.values), found.problems
     # Every plain fraction says the same about the column, so one of them can stand in for all.
     numbers = column.numbers
-    others = [row for row, number in enumerate(numbers) if not 0.0 < number < 1.0]
+    others = []
+    if min(numbers) <= 0 or max(numbers) >= 1:
+        others = [row for row, number in enumerate(numbers) if not 0.0 < number < 1.0]
     cells = [_ANY_FRACTION] * len(numbers)
     for row in others:
         cells[row] = column.cells[row]
