@@ -97,6 +97,8 @@ def check_pages() -> None:
 
 
 def test(pytest_arguments: list[str]) -> None:
+    # Many tests start a process, and each would otherwise compile all that it imports.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     create_environment()
     if not (ROOT / "node_modules").is_dir():
         (ENVIRONMENT / "npm.stamp").unlink(missing_ok=True)

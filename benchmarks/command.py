@@ -1,13 +1,11 @@
 """The command on large ledgers, beside a plain loop and beside pandas with scikit-learn."""
 
-import compileall
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-import calibration_core
 from benchmarks.ledgers import forecasts
 from benchmarks.process import medians, score_command
 
@@ -28,7 +26,7 @@ y, p = frame["outcome"], frame["probability"]
 print(metrics.brier_score_loss(y, p), metrics.log_loss(y, p), metrics.roc_auc_score(y, p))
 print(calibration.calibration_curve(y, p, n_bins=10))
 """
-REPEATS = 3
+REPEATS = 7
 OURS, TENTH = "calibration", "calibration, a tenth of the rows"
 
 
@@ -79,7 +77,6 @@ def measure(case: Case, folder: str) -> None:
 
 
 def main() -> None:
-    compileall.compile_dir(calibration_core.__path__[0], quiet=1)  # as pip does on installing
     with tempfile.TemporaryDirectory() as folder:
         for case in CASES:
             measure(case, folder)

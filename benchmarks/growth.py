@@ -1,14 +1,12 @@
 """How the command's time and memory grow with ten times the rows, for each kind of ledger."""
 
 import argparse
-import compileall
 import sys
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-import calibration_core
 from benchmarks.growth_ledgers import gates, hypotheses, races
 from benchmarks.ledgers import forecasts, quantiles, ranges
 from benchmarks.process import Run, run, score_command
@@ -53,7 +51,6 @@ def main() -> None:
         parser.error(f"{unknown[0]} is not one of: {', '.join(LEDGERS)}")
     kinds = list(dict.fromkeys(arguments.kinds or LEDGERS))
     sizes = arguments.rows // 10, arguments.rows
-    compileall.compile_dir(calibration_core.__path__[0], quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         # A child inherits its parent's peak memory, so the files are made elsewhere.
         with ProcessPoolExecutor(2) as pool:
@@ -61,6 +58,7 @@ def main() -> None:
         headers = "".join(f"{rows:15,} rows" for rows in sizes)
         print(f"{'':12}{headers}{'× time':>8}{'× MB':>8}")
         for kind, files in made.items():
+            measure(files[0].result())  # This writes the bytecode.
             small, large = (measure(file.result()) for file in files)
             print(line(kind, small, large), flush=True)
 

@@ -1,13 +1,11 @@
 """The command on multiple choices and on quantiles, at two sizes, beside pandas."""
 
-import compileall
 import sys
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-import calibration_core
 from benchmarks.ledgers import choices, quantiles
 from benchmarks.process import medians, score_command
 
@@ -35,7 +33,6 @@ def write(path: Path, make: Callable[[int], str], rows: int) -> None:
 
 
 def main() -> None:
-    compileall.compile_dir(calibration_core.__path__[0], quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         small, large = Path(folder, "small.csv"), Path(folder, "large.csv")
         for noun, (make, rows, baseline) in LEDGERS.items():

@@ -47,6 +47,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "input")
         path.write_text(forecasts(10))
+        run(score_command(path))  # This writes the bytecode.
         print(
             f"{'baseline: ten good rows':24} "
             f"{run(score_command(path), is_capped=True).seconds:5.2f} s"

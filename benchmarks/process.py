@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 MEMORY_CAP = 1_000_000_000
+# Installed programs have their bytecode. Without it, pandas would take seconds longer to import.
+WITH_BYTECODE = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
 
 
 class Run(NamedTuple):
@@ -30,7 +32,11 @@ def cap_memory() -> None:
 def run(command: Sequence[str], *, is_capped: bool = False) -> Run:
     start, quiet = time.perf_counter(), subprocess.DEVNULL
     child = subprocess.Popen(
-        command, stdout=quiet, stderr=quiet, preexec_fn=cap_memory if is_capped else None
+        command,
+        stdout=quiet,
+        stderr=quiet,
+        env=WITH_BYTECODE,
+        preexec_fn=cap_memory if is_capped else None,
     )
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
@@ -38,7 +44,9 @@ def run(command: Sequence[str], *, is_capped: bool = False) -> Run:
 
 
 def medians(commands: dict[str, list[str]], repeats: int) -> dict[str, Run]:
-    """Runs take turns, so that a noisy moment falls on all alike."""
+    """Runs take turns, so that a noisy moment falls on all alike. The first is not counted."""
+    for command in commands.values():
+        run(command)
     rounds = [{name: run(command) for name, command in commands.items()} for _ in range(repeats)]
     if failed := [name for runs in rounds for name in runs if runs[name].status]:
         sys.exit(f"{failed[0]} failed")

@@ -10,7 +10,7 @@ from calibration_core.blocks import Block, Section, Tabs
 P = ParamSpec("P")
 
 
-class _Deferred(Sequence[Block]):
+class _BlocksOnRequest(Sequence[Block]):
     def __init__(self, make: Callable[[], Sequence[Block]]) -> None:
         self._make = make
 
@@ -38,7 +38,7 @@ def part(key: str, title: str) -> Callable[[Callable[P, Sequence[Block]]], Calla
     def decorate(make: Callable[P, Sequence[Block]]) -> Callable[P, Section]:
         @wraps(make)
         def section(*arguments: P.args, **keywords: P.kwargs) -> Section:
-            return Section(key, title, _Deferred(partial(make, *arguments, **keywords)))
+            return Section(key, title, _BlocksOnRequest(partial(make, *arguments, **keywords)))
 
         return section
 

@@ -1,5 +1,6 @@
 """The kinds of ledger, a folder each. This is the only place that chooses between them."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from calibration_core.kinds import choices, forecasts, gates, hypotheses, intervals
@@ -38,11 +39,11 @@ def choose(table: Table, options: Options) -> AnyKind:
     for kind in _OTHERS:
         if any(options.columns.get(role) for role in kind.telling_roles):
             return kind
-    return next((k for k in _OTHERS if k.allows(options) and k.detect(table)), DEFAULT)
+    return choose_by_signs(table, (kind for kind in _OTHERS if kind.allows(options)))
 
 
-def choose_by_signs(table: Table) -> AnyKind:
-    return next((kind for kind in _OTHERS if kind.detect(table)), DEFAULT)
+def choose_by_signs(table: Table, among: Iterable[AnyKind] = _OTHERS) -> AnyKind:
+    return next((kind for kind in among if kind.detect(table)), DEFAULT)
 
 
 def likeness(table: Table) -> Likeness:

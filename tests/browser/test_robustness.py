@@ -30,7 +30,7 @@ _answer = answer
 
 def answer(request):
     action = json.loads(request)["action"]
-    if action == "grade":
+    if action in ("grade", "part"):
         return _answer(request)
     return json.dumps({"state": "error", "message": f"No {action} <today>.", "report": ""})
 """

@@ -8,6 +8,7 @@ from datetime import date
 from calibration_core.kinds.forecasts.columns import ForecastColumns
 from calibration_core.ledger.model import Ledger
 from calibration_core.sequences import Relabelled
+from calibration_core.wording import month_name
 
 HORIZONS = {
     "Up to a week": 7,
@@ -19,7 +20,6 @@ HORIZONS = {
 TREND_NEEDS_DAYS = 181
 MOST_PERIODS = 13
 _MONTHS_A_PERIOD = (1, 3, 6, 12, 24, 60, 120, 300, 1200, 12_000)
-_MONTH_NAMES = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Periods:
     def name(self, index: int) -> str:
         year, month = divmod(index * self._length, 12)
         if self._length == 1:
-            return f"{_MONTH_NAMES.split()[month]} {year}"
+            return f"{month_name(month + 1)} {year}"
         if self._length < 12:
             return f"{year} {'Q' if self._length == 3 else 'H'}{month // self._length + 1}"
         return str(year) if self._length == 12 else f"{year}–{year + self._length // 12 - 1}"
