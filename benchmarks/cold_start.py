@@ -10,7 +10,8 @@ from benchmarks.ledgers import forecasts
 from calibration_core.site.app import site_files
 from calibration_core.site.vendor import node_modules
 
-REPEATS = 15
+# One pair's ratio can be a quarter off, since a shared machine's speed drifts by the second.
+REPEATS = 31
 PASTE = forecasts(150)
 PYODIDE_FILES = (
     "pyodide.mjs",
@@ -67,6 +68,8 @@ def main() -> None:
         runs = [cold_start(browser, origin) for _ in range(REPEATS)]
         bare, ours = map(statistics.median, zip(*runs, strict=True))
         print(f"Bare Pyodide {bare:.2f} s, first graded paste {ours:.2f} s: {ours / bare:.2f}")
+        low, _, high = statistics.quantiles(ours / bare for bare, ours in runs)
+        print(f"Half of the {REPEATS} pairs were from {low:.2f} to {high:.2f}")
         report_weight(browser, origin, files)
 
 

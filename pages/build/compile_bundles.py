@@ -33,6 +33,7 @@ NEVER_NEEDED = (
     "pickletools",
     "pydoc",
     "smtplib",
+    "ssl",  # Pyodide's is a stub that is slow to import, and asyncio does without it.
     "unittest/",
     "wsgiref/",
     "xmlrpc/",
