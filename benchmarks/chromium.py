@@ -12,7 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-# Resolves once the report is ready, its chart is drawn and a frame has been painted.
+# Resolves at the first frame in which the report is ready and its chart has the new points.
 GRADE = """async ([text, how]) => {
   const start = performance.now();
   const ready = new Promise((resolve) => new MutationObserver((_, observer) => {
@@ -33,8 +33,13 @@ GRADE = """async ([text, how]) => {
     box.dispatchEvent(new Event("input"));
   }
   await ready;
+  const isDrawn = () => {
+    const canvas = document.querySelector("#report .drawn:has(.point)");
+    const points = ({ data }) => JSON.stringify(data.map(({ x, y }) => [x, y]));
+    return canvas && points(canvas) === points(JSON.parse(canvas.parentElement.dataset.plot));
+  };
   do await new Promise(requestAnimationFrame);
-  while (!document.querySelector("#report .drawn .point"));
+  while (!isDrawn());
   return [performance.now(), performance.now() - start];
 }"""
 

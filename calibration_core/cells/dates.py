@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from calibration_core.cells.text import LONGEST_VALUE, plain, unaccented
@@ -75,8 +76,7 @@ def parse_date(cell: str, order: str) -> Moment | None:
     """
     try:
         if len(cell) == 10 and cell[4] == cell[7] == "-" and cell[0] in "12" and cell.isascii():
-            day = date.fromisoformat(cell).toordinal()
-            return Moment(day, day)
+            return _iso_day(cell)
         text = unaccented(plain(cell[: 4 * LONGEST_VALUE]))
         if len(text) > LONGEST_VALUE:
             return None
@@ -89,6 +89,12 @@ def parse_date(cell: str, order: str) -> Moment | None:
         return moment._replace(instant=moment.first_day * SECONDS_A_DAY + _seconds(time))
     except (ValueError, OverflowError):
         return None
+
+
+@lru_cache(maxsize=4096)  # The page reads the same dates again after each key.
+def _iso_day(cell: str) -> Moment:
+    day = date.fromisoformat(cell).toordinal()
+    return Moment(day, day)
 
 
 def in_digits(cell: str) -> str:

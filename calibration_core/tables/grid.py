@@ -97,7 +97,9 @@ def assemble(
         )
     if skipped:
         table = table.without(skipped)
-    return replace(table, notes=notes)
+    line_of = dict(enumerate(true_lines, 1))
+    titles = {line_of.get(row.line, row.line): row.cells for row in body.titles}
+    return replace(table, titles=titles, notes=notes)
 
 
 class _Body:

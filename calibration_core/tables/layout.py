@@ -55,6 +55,7 @@ def find_layout(head: Sequence[Row], header: bool | None = None) -> Layout:
         return Layout(None, 0, 1, [])
     if rows[0].cells[-1] == LEFT_OUT:
         return Layout(list(rows[0].cells), len(rows[0].cells), rows[0].line + 1, [])
+    every_line = [row.line for row in rows]
     rows = _without_form_rows(rows)
     usable = [row for row in rows if not row.problem and not is_comment(row.cells)] or rows
     widths = Counter(len(row.cells) for row in [r for r in usable if has_value(r.cells)] or usable)
@@ -68,13 +69,13 @@ def find_layout(head: Sequence[Row], header: bool | None = None) -> Layout:
             (row for row in rows if is_narrow or row.problem or not _is_title(row.cells)), rows[0]
         )
         if not header:
-            return Layout(None, width, first.line, [r.line for r in rows if r.line < first.line])
+            return Layout(None, width, first.line, [n for n in every_line if n < first.line])
         found = first
     names = [tidy(cell) for cell in found.cells]
     names[0] = names[0].removeprefix("# ")
     if _has_row_names(names, [row for row in usable if row.line > found.line]):
         names.insert(0, "")
-    return Layout(names, len(names), found.line + 1, [r.line for r in rows if r.line < found.line])
+    return Layout(names, len(names), found.line + 1, [n for n in every_line if n < found.line])
 
 
 def filled(cells: Sequence[str]) -> list[str]:
@@ -151,7 +152,15 @@ def _without_options(cells: Sequence[str]) -> Sequence[str]:
 def _without_form_rows(rows: list[Row]) -> list[Row]:
     """A form's outcomes or dates would otherwise pass for its header, or for its first forecast."""
     first = next((at for at, row in enumerate(rows) if len(filled(row.cells)) > 2), len(rows))
-    return [row for at, row in enumerate(rows) if at <= first or not form_row(row.cells)]
+    # The first full row is mostly the header, whatever it starts with. But a header has no gap.
+    if first + 1 < len(rows) and _is_row_of_outcomes(rows[first].cells):
+        first -= 1
+    return [row for at, row in enumerate(rows) if at <= first or not form_row(row.cells)] or rows
+
+
+def _is_row_of_outcomes(cells: Sequence[str]) -> bool:
+    found = form_row(cells)
+    return found is not None and found.is_certain and not cells[found.label + 1].strip()
 
 
 def _is_resolved(cell: str) -> bool:

@@ -179,6 +179,8 @@ class Table:
     event_keys: Sequence[Hashable] | None = None
     # Where the format knows it, the date and time at which each forecast stopped standing.
     stood_until: Sequence[str] | None = None
+    # By line, the cells of the rows above the header.
+    titles: Mapping[int, Sequence[str]] = field(default_factory=dict)
     notes: Sequence[Note] = ()
     skipped: Sequence[SkippedLine] = ()
 

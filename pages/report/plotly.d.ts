@@ -3,6 +3,7 @@ declare var Plotly: PlotlyLibrary | undefined;
 
 interface PlotlyLibrary {
   react(canvas: HTMLElement, data: object[], layout: object, config: object): Promise<unknown>;
+  animate(canvas: HTMLElement, frame: { data: object[] }, options: object): Promise<unknown>;
   purge(canvas: HTMLElement): void;
 }
 
@@ -13,6 +14,6 @@ interface PlotlyCanvas extends HTMLElement {
 
 /** What Python puts in a `data-plot` attribute. */
 interface Figure {
-  data: object[];
+  data: { type: string }[];
   layout: { height?: number; margin: { l: number; r: number } };
 }

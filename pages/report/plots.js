@@ -3,6 +3,14 @@ import { engine } from "../engine/engine.js";
 import { create, dataOf, findAll } from "./dom.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, responsive: true, showTips: false };
+const AT_ONCE = { transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
+// What Plotly can change in a drawn line or dot, without laying out the whole chart again.
+const MOVABLE = new Set(["x", "y", "size", "hovertext", "customdata"]);
+/**
+ * Of each canvas: the shape of its last figure, and a promise that Plotly has finished with it.
+ * @type {WeakMap<HTMLElement, { shape: string, finished: Promise<unknown> }>}
+ */
+const drawings = new WeakMap();
 /** @type {Map<string, string>} */
 const colours = new Map();
 /** @type {Promise<unknown> | undefined} */
@@ -37,7 +45,7 @@ export async function drawPlots(root, spares = []) {
   const drawn = findAll(root, "[data-plot]", HTMLElement)
     .filter((holder) => !holder.querySelector(".drawn") && holder.offsetWidth > 0)
     .map((holder) => draw(plotly, holder, spares));
-  for (const canvas of spares) plotly.purge(canvas);
+  for (const canvas of spares) drawings.get(canvas)?.finished.then(() => plotly.purge(canvas));
   await Promise.all(drawn);
 }
 
@@ -65,12 +73,32 @@ async function draw(plotly, holder, spares) {
   holder.prepend(canvas);
   // A slider's plot is dragged on, and Plotly would take the pointer for a drag of its own.
   const staticPlot = Boolean(holder.closest(".prompt")?.querySelector('[type="range"]'));
-  await plotly.react(canvas, data, { ...layout, height: undefined }, { ...CONFIG, staticPlot });
+  const [before, shape] = [drawings.get(canvas), shapeOf({ data, layout }, staticPlot)];
+  const paint = () =>
+    before?.shape === shape && data.every(({ type }) => type === "scatter")
+      ? plotly.animate(canvas, { data }, AT_ONCE)
+      : plotly.react(canvas, data, { ...layout, height: undefined }, { ...CONFIG, staticPlot });
+  // A move that is still queued would otherwise land on top of a newer figure.
+  const finished = before ? before.finished.then(paint, paint) : paint();
+  drawings.set(canvas, { shape, finished });
+  await finished;
   if (spare) return;
   canvas.on?.("plotly_click", ({ points }) => {
     const detail = points[0].customdata;
     if (detail) canvas.dispatchEvent(new CustomEvent("action", { detail, bubbles: true }));
   });
+}
+
+/**
+ * Two figures have one shape if their points can be moved to make one into the other.
+ * @param {Figure} figure
+ * @param {boolean} isStatic
+ */
+function shapeOf({ data, layout }, isStatic) {
+  const traces = JSON.stringify(data, (key, value) =>
+    MOVABLE.has(key) && Array.isArray(value) ? [value.length] : value,
+  );
+  return JSON.stringify([traces, layout, isStatic]);
 }
 
 /**

@@ -37,6 +37,29 @@ def test_a_paste_gives_the_verdict_the_points_and_the_rejected_rows(new_page, si
     assert not [url for url in asked if re.search("openpyxl|yaml|markdown", url)]
 
 
+def test_a_chart_that_follows_typing_is_the_one_that_would_be_drawn_afresh(page):
+    marks = """(canvas) => [...canvas.querySelectorAll(".trace path")].map(
+      (path) => ["d", "transform", "style"].map((name) => path.getAttribute(name)))"""
+    chart = page.locator("#curve-stated .drawn")
+    paste(page, tally_csv((0.2, 4, 20), (0.7, 14, 20)))
+    expect(chart.locator(".point")).to_have_count(2)
+    chart.evaluate("(canvas) => canvas.on('plotly_animated', () => canvas.classList.add('moved'))")
+    page.locator("#ledger").press("Control+End")
+    for row in ("0.7,yes\n", "0.2,no\n", "0.7,yes\n"):
+        page.keyboard.insert_text(row)
+    expect(chart).to_contain_class("moved")
+    expect(page.locator(".counts")).to_contain_text("43 scored")
+    chart.locator(".point").last.scroll_into_view_if_needed()
+    chart.locator(".point").last.hover(force=True)
+    expect(page.locator(".hovertext")).to_contain_text("(16 in 22)")
+    followed, text = chart.evaluate(marks), page.input_value("#ledger")
+    paste(page, "no ledger", state="error")
+    paste(page, text)
+    expect(chart.locator(".point")).to_have_count(2)
+    expect(chart).not_to_contain_class("moved")
+    assert chart.evaluate(marks) == followed
+
+
 def test_a_hostile_claim_stays_text_in_tooltips_and_tables(page):
     paste(page, f"claim,p,outcome\n{HOSTILE},0.8,yes\n{HOSTILE},0.8,no\n{HOSTILE},{HOSTILE},no")
     dot = page.locator("#curve-stated .drawn .point")

@@ -35,6 +35,8 @@ def warnings(report):
         "Our contest\n\n" + form(OUTCOME, CLOSES, *RESPONSES, separator=";"),
         form(*RESPONSES, ("", "CLOSING DATE:", "31 Jan 2026", "30 Jun 2026"), OUTCOME),
         form(*RESPONSES, ("Deadline", "", "1/31/2026", "6/30/2026"), ("Resolved", "", "1", "0")),
+        ",".join(CLOSES) + "\n" + form(*RESPONSES, OUTCOME),
+        "\n".join(["Results", ",".join(OUTCOME), ",".join(CLOSES), form(*RESPONSES)]),
         form(*RESPONSES, ("Closes", "", "46053", "46203"), OUTCOME),
         form(*RESPONSES, CLOSES, ("Resolved", "", "2026-12-24", "2026-12-24"), OUTCOME),
     ],
@@ -86,6 +88,11 @@ def test_someone_s_own_ledger_kept_through_a_form_is_no_contest():
         ("2026-01-11 9:00", "Kit", "Snow lies", "30", "0"),
     ]
     assert grade(read_ledger(form(*rows, header=header))).brier == pytest.approx(0.065)
+
+
+def test_a_title_with_a_date_makes_no_form_of_another_ledger():
+    text = "Deadline,2026-03-01\nowner,task,p10,p90,took\nKit,Paint,2,6,4\nRobin,Move,10,30,35"
+    assert grade(read_ledger(text)).kind == "intervals"
 
 
 def test_one_date_closes_every_question_unless_it_closed_sooner():
@@ -144,6 +151,45 @@ def test_picks_and_numbers_are_named_and_not_scored(key):
     assert "Scored, as yes-or-no questions: “Will the ferry run?”" in said
     assert "Not scored: “Who wins the cup?”. A pick" in said
     assert "Not scored: “How many days of snow?”. A single number" in said
+
+
+def with_a_third_column(name, answers, outcome="", closes=""):
+    rows = [(*row, answer) for row, answer in zip(RESPONSES, answers, strict=False)]
+    header = ("Timestamp", "Name", *QUESTIONS[:2], name)
+    return grade(read_ledger(form(*rows, (*CLOSES, closes), (*OUTCOME, outcome), header=header)))
+
+
+@pytest.mark.parametrize(
+    ("name", "answers"),
+    [
+        ("What is your BMI?", ("24.5", "31")),
+        ("WhatisyourBMI", ("24.5", "31")),
+        ("Share of income that you save (%)", ("20", "35")),
+        ("General level of anxiety", ("3", "10")),
+        ("Is the quiz too hard?", ("2.0", "5.0")),
+    ],
+)
+def test_a_survey_question_is_named_and_never_becomes_an_open_forecast(name, answers):
+    report = with_a_third_column(name, answers)
+    assert (report.rows.total, report.rows.pending) == (4, 0)
+    assert f"Not scored: “{name}”. A rating" in warnings(report)
+    assert with_a_third_column(name, answers, outcome="pending").rows.pending == 2
+    assert with_a_third_column(name, answers, closes="2026-06-30").rows.pending == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "answers"),
+    [
+        ("Will aliens land?", ("2", "5")),
+        ("A white Christmas in 2026", ("2", "5")),
+        ("Do you think the Owls win the cup?", ("20", "55")),
+        ("Your chance that the tram is late", ("2", "5")),
+        ("YouTube bans the channel", ("20", "55")),
+    ],
+)
+def test_a_long_shot_or_a_question_put_to_the_reader_is_still_a_forecast(name, answers):
+    report = with_a_third_column(name, answers)
+    assert (report.rows.pending, warnings(report)) == (2, "")
 
 
 def test_until_keeps_the_version_that_stood_on_that_day():

@@ -1,16 +1,21 @@
 """A form's responses: a row for each person, a column for each question, and a few added rows."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from calibration_core.cells import headers
 from calibration_core.cells.dates import parse_date
 from calibration_core.cells.outcomes import parse_outcome
 from calibration_core.cells.privacy import has_private_mark
-from calibration_core.errors import LedgerError
 from calibration_core.ledger.columns.context_roles import holds_dates
+from calibration_core.reading.exports.added_rows import (
+    CONTENTS,
+    added_rows,
+    on_added_rows,
+    refuse_repeats,
+    refuse_unread_dates,
+)
 from calibration_core.reading.exports.builder import ExportBuilder
 from calibration_core.reading.exports.form_questions import (
     Sort,
@@ -18,25 +23,19 @@ from calibration_core.reading.exports.form_questions import (
     names_of,
     on_other_questions,
     sort_of,
+    survey_questions,
 )
 from calibration_core.reading.exports.people import is_email
 from calibration_core.reading.exports.respondents import Response, respondents
-from calibration_core.tables.form_rows import FormRow, form_row
-from calibration_core.tables.layout import HEAD_ROWS, is_probability
+from calibration_core.tables.form_rows import FormRow
+from calibration_core.tables.layout import is_probability
 from calibration_core.tables.notes import Note, warning
 from calibration_core.tables.privacy import privacy_columns
 from calibration_core.tables.table import Column, Table, is_missing
-from calibration_core.wording import on_lines, quoted
+from calibration_core.wording import on_lines
 
 _NAMES = headers.FORECASTER | headers.MAYBE_FORECASTER | {"nickname", "team"}
 _LEDGER_COLUMNS = headers.OUTCOME | headers.MAYBE_OUTCOME | headers.PROBABILITY - {"p"}
-_ADDED_ROWS = {
-    "outcome": "the outcomes",
-    "closes": "the closing dates",
-    "resolved": "the dates of the outcomes",
-}
-# In a longer table, the organiser's rows are looked for only near its ends.
-_MOST_SEARCHED = 20_000
 _HAPPENED = headers.OUTCOME | headers.MAYBE_OUTCOME
 _SENT = headers.vocabulary("completion completed submit submitted submission end")
 _BARE_ANSWERS = {"", "0", "1"}
@@ -47,25 +46,27 @@ def from_table(table: Table) -> Table | None:
         return None
     if any(headers.is_only(column.words, _LEDGER_COLUMNS) for column in table.columns):
         return None
-    added = _added_rows(table)
+    added = added_rows(table)
     if not added and sum("?" in column.name for column in table.columns) < 2:
         return None
-    answers = table.select([row for row in range(len(table.lines)) if row not in added])
-    given = {
-        found.role: dict(zip(answers.columns, table.row(row), strict=True))
-        for row, found in added.items()
-    }
+    not_answers = {each.row for each in added}
+    answers = table.select([row for row in range(len(table.lines)) if row not in not_answers])
+    given = {each.found.role: dict(zip(answers.columns, each.cells, strict=True)) for each in added}
     outcomes = given.get("outcome") or dict.fromkeys(answers.columns, "")
-    labelled = [answers.columns[found.label] for found in added.values()]
+    labelled = [answers.columns[each.found.label] for each in added]
     kept_in = privacy_columns(answers)
     sorts = {c: None if c in labelled else sort_of(c, outcomes[c]) for c in answers.columns}
+    vouched_for = {c for row in given.values() for c, cell in row.items() if not is_missing(cell)}
+    sorts |= dict.fromkeys(survey_questions(sorts, vouched_for), "survey")
     questions = [column for column, sort in sorts.items() if sort == "chance"]
     others = [column for column, sort in sorts.items() if sort is None and column not in kept_in]
     senders = _senders(others, labelled)
-    if not _is_a_form(list(added.values()), sorts, outcomes, senders, others):
+    # Any ledger may have a title such as "Due, 1 March".
+    signs = [each.found for each in added if each.row is not None or each.found.is_certain]
+    if not _is_a_form(signs, sorts, outcomes, senders, others):
         return None
-    _refuse_repeats(table, added)
-    _refuse_unread_dates(table, added)
+    refuse_repeats(added)
+    refuse_unread_dates(added)
     people, assumptions = respondents(
         [
             Response(line, _name_in(row, senders.names, others), _cell(senders.addresses, row))
@@ -73,7 +74,7 @@ def from_table(table: Table) -> Table | None:
         ]
     )
     sheet = ExportBuilder(f"{table.format} with a row for each forecaster", scale=None)
-    sheet.notes += [*table.notes, *_on_added_rows(table, added), *on_other_questions(sorts)]
+    sheet.notes += [*table.notes, *on_added_rows(added), *on_other_questions(sorts)]
     if unused := [c for c in others if c not in (senders.names, senders.made) and not c.is_empty]:
         sheet.notes.append(Note(f"Not taken as questions: {names_of(unused)}."))
     sheet.notes += [*assumptions, *_unordered(answers, people, senders.made, questions)]
@@ -108,13 +109,6 @@ class _Senders(NamedTuple):
     made: Column | None
 
 
-def _added_rows(table: Table) -> dict[int, FormRow]:
-    rows: Sequence[int] = range(len(table.lines))
-    if len(rows) > _MOST_SEARCHED:
-        rows = [*rows[:HEAD_ROWS], *rows[-HEAD_ROWS:]]
-    return {row: found for row in rows if (found := form_row(table.row(row)))}
-
-
 def _senders(others: list[Column], labelled: list[Column]) -> _Senders:
     made = _timestamps(others)
     named = [c for c in others if c.words & _NAMES]
@@ -132,7 +126,7 @@ def _is_a_form(
 ) -> bool:
     """The less the organiser has added, the more the responses have to show it."""
     answered = [c for c, sort in sorts.items() if sort == "chance" and c.mostly(is_probability)]
-    if len(added) > len(_ADDED_ROWS) + 1:
+    if len(added) > len(CONTENTS) + 1:
         return False
     if (
         any(row.is_certain for row in added)
@@ -149,39 +143,6 @@ def _is_a_form(
         and sum("?" in c.name and not c.uses.keys() <= _BARE_ANSWERS for c in answered) > 1
         and not any(column.mostly(is_yes_or_no) for column in others if column.words & _HAPPENED)
     )
-
-
-def _refuse_repeats(table: Table, added: Mapping[int, FormRow]) -> None:
-    for role, what in _ADDED_ROWS.items():
-        lines = [table.lines[row] for row, found in added.items() if found.role == role]
-        if len(lines) > 1:
-            raise LedgerError(f"This form has {what} on {on_lines(lines)}. Keep one such row.")
-
-
-def _refuse_unread_dates(table: Table, added: Mapping[int, FormRow]) -> None:
-    """Passing over a closing date would let late answers count, and open ones be published."""
-    for row, found in added.items():
-        for cell in table.row(row)[found.label + 1 :] if found.role != "outcome" else ():
-            is_date = parse_date(cell, "dmy") or parse_date(cell, "mdy")
-            if not (is_date or parse_outcome(cell) in ("pending", "void") or is_missing(cell)):
-                raise LedgerError(
-                    f"On line {table.lines[row]}, {quoted(cell)} cannot be read as a date. Write "
-                    "it with its year, as in 2026-01-31 or 2026-01-31 17:00."
-                )
-
-
-def _on_added_rows(table: Table, added: Mapping[int, FormRow]) -> list[Note]:
-    notes = [
-        Note(f"Line {table.lines[row]} gives {_ADDED_ROWS[found.role]}.")
-        for row, found in added.items()
-    ]
-    if all(found.role != "outcome" for found in added.values()):
-        cause = (
-            "This form has no outcomes yet. Below its header, add a row that starts with "
-            "“Outcome”, and put yes or no under each question once it is known."
-        )
-        notes.append(replace(warning(cause), recurs=True))
-    return notes
 
 
 def _dates(

@@ -1,6 +1,6 @@
 """Which of a form's columns are yes-or-no questions, and which ask for something else."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Literal
 
@@ -15,7 +15,7 @@ from calibration_core.tables.notes import Note, warning
 from calibration_core.tables.table import Column, is_missing
 from calibration_core.wording import listed, quoted
 
-Sort = Literal["chance", "pick", "number"]
+Sort = Literal["chance", "pick", "number", "survey"]
 
 _SCORES = headers.vocabulary("total score average mean")
 _OF_CHANCES = headers.PROBABILITY | {"likely", "probable", "confident"}
@@ -26,6 +26,12 @@ _ASKS_A_NUMBER = regex(
 )
 _ASKS_A_PICK = regex(rf"{_NUMBERING}(?:who|which|where)\b.* (?:wins?|will|comes?|gets?)\b")
 _NUMBER = regex(r"[-−+$€£]?\d[\d.,]*(?: ?\D{1,12})?")
+_LOOKS_AHEAD = regex(r"\b(?:will|won['’]t|going to|20\d\d)\b")
+# Some statistics programs save a header without its spaces.
+_ASKS_OF_THE_PERSON = regex(
+    r"\byou(?:r|rself)?\b(?! (?:think|expect|believe|predict))|^\S*you\S{3,}$"
+)
+_RATINGS = {str(rating) + ending for rating in range(11) for ending in ("", ".0")}
 _HOW_TO_GRADE: Mapping[Sort, str] = {
     "pick": (
         "A pick states no confidence. To grade such a question, ask for the chance of each option "
@@ -34,6 +40,10 @@ _HOW_TO_GRADE: Mapping[Sort, str] = {
     "number": (
         "A single number states no confidence. To grade such a question, ask for a 90% range, and "
         "grade a second sheet with the columns forecaster, claim, low, high and actual."
+    ),
+    "survey": (
+        "A rating, or a fact about the person who answers, stays out of every report. If it is a "
+        "chance after all, write “pending” under it in the row of outcomes."
     ),
 }
 
@@ -60,13 +70,34 @@ def sort_of(column: Column, outcome: str) -> Sort | None:
     return "pick" if is_settled or _ASKS_A_PICK.match(wording) else None
 
 
+def survey_questions(
+    sorts: Mapping[Column, Sort | None], vouched_for: Collection[Column]
+) -> list[Column]:
+    """Those that only pass for chances. As open forecasts, they would be published by name.
+
+    The organiser vouches for a question by giving it an outcome or a date.
+    """
+    chances = [column for column, sort in sorts.items() if sort == "chance"]
+    ratings = [column for column in chances if column.mostly(_RATINGS.__contains__, share=0.99)]
+    # Where all are out of ten, that is the form's scale.
+    has_finer_scale = any(not column.is_empty for column in chances if column not in ratings)
+    found = []
+    for column in chances:
+        wording = plain(column.name)
+        if column in vouched_for or column.words & _OF_CHANCES or _LOOKS_AHEAD.search(wording):
+            continue
+        if (has_finer_scale and column in ratings) or _ASKS_OF_THE_PERSON.search(wording):
+            found.append(column)
+    return found
+
+
 def on_other_questions(sorts: Mapping[Column, Sort | None]) -> list[Note]:
     """A warning that says which questions were scored, if some ask for no probability."""
     asked = {
         sort: [column for column, own in sorts.items() if own == sort]
-        for sort in ("chance", "pick", "number")
+        for sort in ("chance", *_HOW_TO_GRADE)
     }
-    if not asked["pick"] and not asked["number"]:
+    if not any(asked[sort] for sort in _HOW_TO_GRADE):
         return []
     sentences = [
         f"Not scored: {names_of(asked[sort])}. {how}"

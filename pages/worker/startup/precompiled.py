@@ -58,7 +58,7 @@ def _recalling_patterns(compiler: "Any") -> "Callable[..., Any]":
     return compile_pattern
 
 
-def _parts_of(pattern: "Any", flags: int, compiler: "Any") -> tuple[object, ...]:
+def _parts_of(pattern: "Any", flags: int, compiler: "Any") -> "Any":
     """The arguments with which the matching engine makes this very pattern again."""
     code = list(map(int, compiler._code(compiler._parser.parse(pattern.pattern, flags), flags)))
     numbers = dict(pattern.groupindex)
