@@ -121,7 +121,13 @@ def _publish(arguments: argparse.Namespace) -> None:
     title = arguments.title or DEFAULT_TITLE
     url = None if arguments.url is None else site_address(arguments.url)
     with _graded(arguments) as report:
-        shared = share(report, title, claims=not arguments.no_claims, names=not arguments.no_names)
+        shared = share(
+            report,
+            title,
+            claims=not arguments.no_claims,
+            names=not arguments.no_names,
+            today=date.today(),
+        )
         _tell_the_publisher(report)
     files = scoreboard_files(shared, can_recompute=not arguments.no_recompute, url=url)
     with _interruptible():
@@ -131,12 +137,12 @@ def _publish(arguments: argparse.Namespace) -> None:
 
 def _tell_the_publisher(report: AnyReport) -> None:
     """They may never open the site, and it has no remedies."""
-    from calibration_core.report.sealing import on_open_answers
+    from calibration_core.report.sealing import day_of_sealing, on_open_answers
 
     for note in report.source.notes:
         if note.warning:
             tell(f"calibration: {note.text}")
-    for sentence in on_open_answers(report.task.whole, report.as_of):
+    for sentence in on_open_answers(report.task.whole, day_of_sealing(report.as_of, date.today())):
         tell(sentence)
 
 

@@ -19,8 +19,8 @@ FORMAT = 1
 CHAT_LENGTH = 2000
 _FRAGMENT = re.compile(r"#?ledger=(\d{1,4})\.([\w-]*)", re.ASCII)
 _CUT_OFF = (
-    "This link is cut off or damaged. Chat apps shorten long links: ask for it again, as a file "
-    "if need be."
+    "This link is cut off or damaged. Chat apps and editors can shorten a long one. Ask its author "
+    "for it again, as a file if need be."
 )
 
 

@@ -1,6 +1,7 @@
 """What goes out when a ledger is shared, and how it is graded again on arrival."""
 
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +14,7 @@ from calibration_core.reading.normalised import Columns, normalise, tally_only, 
 from calibration_core.reading.read import read_ledger
 from calibration_core.report.base import AnyReport
 from calibration_core.report.expectations import undated_rows
-from calibration_core.report.sealing import sealed
+from calibration_core.report.sealing import day_of_sealing, sealed
 from calibration_core.report.statements import several_names
 from calibration_core.version import VERSION
 
@@ -43,9 +44,17 @@ class Shared:
         return grade(self.ledger, **self.options)
 
 
-def share(report: AnyReport, title: str, *, claims: bool = True, names: bool = True) -> Shared:
+def share(
+    report: AnyReport,
+    title: str,
+    *,
+    claims: bool = True,
+    names: bool = True,
+    today: date | None = None,
+) -> Shared:
     """The whole ledger goes out with its filter, so a reader can see what the filter hides."""
-    ledger, options = sealed(report.task.whole, report.as_of), report.options()
+    ledger = sealed(report.task.whole, day_of_sealing(report.as_of, today))
+    options = report.options()
     sent, aliases = anonymous(ledger, claims=claims, names=names)
     for role in aliases.keys() & options.keys():
         options[role] = aliases[role].get(plain(options[role]), options[role])

@@ -85,6 +85,10 @@ class Canvas:
         self._chart, self._pen, self._width = chart, pen, width
         self._left, self._right = chart.margin.left, width - chart.margin.right
         self._top, self._bottom = chart.margin.top, height - chart.margin.bottom
+        self._legend_entries = list(self._placed_legend()) if chart.legend else []
+        if chart.legend == "above":
+            # A legend that wraps takes its room from the chart.
+            self._top = max([self._top, *(y + 10 for (_, y), *_ in self._legend_entries)])
         # By place, how high the bars that are drawn so far reach.
         self._stacks: dict[float, float] = {}
 
@@ -198,18 +202,20 @@ class Canvas:
             yield self._text(label.text, x, y, _ANCHORS[label.anchor])
 
     def _legend(self) -> Iterator[Markup]:
-        if self._chart.legend is None:
-            return
+        for (x, y), name, symbol, colour in self._legend_entries:
+            yield _marker(self._pen, (x, y), symbol, 5, colour)
+            yield self._text(name, x + 10, y + 4, "start", charts.INK)
+
+    def _placed_legend(self) -> Iterator[tuple[tuple[int, int], str, Symbol, Colour]]:
         is_above = self._chart.legend == "above"
-        x, y = (self._left - 40, self._top - 22) if is_above else (self._left + 28, self._top + 24)
-        start = x
+        start = max(8, self._left - 40) if is_above else self._left + 28
+        x, y = start, self._top - 22 if is_above else self._top + 24
         for name, symbol, colour in legend_entries(self._chart):
             name = cut_to(name, self._right - start - 10, FONT_SIZE)
             length = text_width(name, FONT_SIZE)
             if x + 10 + length > self._width:
                 x, y = start, y + 14
-            yield _marker(self._pen, (x, y), symbol, 5, colour)
-            yield self._text(name, x + 10, y + 4, "start", charts.INK)
+            yield (x, y), name, symbol, colour
             if is_above:
                 x += 24 + round(length)
             else:

@@ -20,6 +20,11 @@ def sealed_rows(ledger: AnyLedger, as_of: date | None) -> list[int]:
     return [row for row, (day, won) in enumerate(rows) if day and day >= today and won is None]
 
 
+def day_of_sealing(as_of: date | None, today: date | None) -> date | None:
+    """Looking ahead with a later as-of date must not let out what is still open today."""
+    return min(as_of, today) if as_of and today else as_of
+
+
 def sealed(ledger: Ledger[C_co], as_of: date | None) -> Ledger[C_co]:
     """The ledger without those rows' probabilities. They stay pending."""
     rows = sealed_rows(ledger, as_of)

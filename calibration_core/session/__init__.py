@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from calibration_core.errors import LedgerError
-from calibration_core.grading import GRADE_OPTIONS, grade
+from calibration_core.grading import GRADE_OPTIONS, grade, to_date
 from calibration_core.ledger.model import AnyLedger
 from calibration_core.ledger.readings import ReadingLog
 from calibration_core.reading.options import READ_OPTIONS, checked_options
@@ -83,7 +83,8 @@ class Session:
                 chosen = {**chosen, "earlier": Refused(usable["earlier"], problem)}
                 problems.append(problem)
             self._tell(f"Grading {counted(len(ledger.fates), 'row')}", 0.5)
-            self.view = View(last, grade(ledger, **wanted, earlier=earlier), problems)
+            report = grade(ledger, **wanted, earlier=earlier)
+            self.view = View(last, report, problems, to_date(request.get("today")))
         except LedgerError as error:
             skipped = self._skipped if table else None
             return {

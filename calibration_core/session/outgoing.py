@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from datetime import date
 from urllib.parse import parse_qsl
 
 from calibration_core.blocks import Block, Bullets, TableBlock, Text
@@ -9,7 +10,7 @@ from calibration_core.grading import to_date
 from calibration_core.markup import Markup
 from calibration_core.publish.shared import Shared
 from calibration_core.render.html import HtmlRenderer
-from calibration_core.report.sealing import on_open_answers
+from calibration_core.report.sealing import day_of_sealing, on_open_answers
 from calibration_core.tables.table import Table
 from calibration_core.wording import counted
 
@@ -17,7 +18,7 @@ from calibration_core.wording import counted
 _MOST_SHOWN = 5000
 
 
-def in_a_link(sent: Shared) -> Markup:
+def in_a_link(sent: Shared, today: date | None) -> Markup:
     columns = [(name, cells) for name, cells in sent.columns.items() if any(cells)]
     text = (
         "The link holds the title and all that is shown here. Anyone who has it can read them, and "
@@ -25,7 +26,8 @@ def in_a_link(sent: Shared) -> Markup:
         "post it can read them too."
     )
     rest = "Download them to see the rest."
-    text = " ".join([text, *on_open_answers(sent.ledger, to_date(sent.options.get("as_of")))])
+    day = day_of_sealing(to_date(sent.options.get("as_of")), today)
+    text = " ".join([text, *on_open_answers(sent.ledger, day)])
     return HtmlRenderer().render([Text(text), *_settings(sent.options), *_rows(columns, rest)])
 
 

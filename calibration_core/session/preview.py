@@ -8,6 +8,7 @@ from calibration_core.ledger.columns.marks import mark_name
 from calibration_core.ledger.model import AnyLedger
 from calibration_core.ledger.readings import ReadingLog
 from calibration_core.markup import Markup, tag
+from calibration_core.sequences import rows_where
 from calibration_core.tables.privacy import private_rows
 from calibration_core.tables.table import Column, Table
 from calibration_core.wording import shortened
@@ -30,7 +31,7 @@ def preview(table: Table, ledger: AnyLedger | None, reading: ReadingLog, kind: A
         {ledger.lines[row] for row in ledger.rows("rejected")[:_BAD_ROWS]} if ledger else set()
     )
     bad_rows = [table.lines.index(line) for line in bad_lines if line in table.lines]
-    private_lines = _private_lines(table, ledger, reading)
+    private = _private_rows(table, ledger, reading)
     placed = _key_columns_first(table, reading)
     head = [
         tag(
@@ -47,7 +48,7 @@ def preview(table: Table, ledger: AnyLedger | None, reading: ReadingLog, kind: A
         if row in table.broken:
             yield tag("td", f"⚠ {table.broken[row].reason}", colspan=len(head), class_="unreadable")
             return
-        is_private = table.lines[row] in private_lines
+        is_private = row in private
         for _, column in placed:
             cell, role = column.cells[row], role_of.get(column.name)
             if role == "outcome" and table.marks and table.marks[row] != "plain":
@@ -57,7 +58,11 @@ def preview(table: Table, ledger: AnyLedger | None, reading: ReadingLog, kind: A
             is_hidden = (
                 is_private
                 and role not in ("private", "forecaster")
-                and (is_bad or role in (None, "claim", "domain") or table.lines[row] in bad_lines)
+                and (
+                    is_bad
+                    or role in (None, "claim", "question", "domain")
+                    or table.lines[row] in bad_lines
+                )
             )
             text = "(private)" if is_hidden else shortened(cell, 40)
             yield tag("td", f"⚠ {text}" if is_bad else text, class_=css)
@@ -81,12 +86,16 @@ def preview(table: Table, ledger: AnyLedger | None, reading: ReadingLog, kind: A
     )
 
 
-def _private_lines(table: Table, ledger: AnyLedger | None, reading: ReadingLog) -> set[int]:
+def _private_rows(table: Table, ledger: AnyLedger | None, reading: ReadingLog) -> set[int]:
     """Until there is a ledger, only the rows that say so themselves are known."""
-    if ledger and ledger.context.private and "file" not in ledger.cells:
-        return set(compress(ledger.lines, ledger.context.private))
-    columns = [c for c in table.columns if c.name in reading.columns.get("private", ())]
-    return set(compress(table.lines, private_rows(table, columns) or ()))
+    if not (ledger and ledger.context.private and "file" not in ledger.cells):
+        columns = [c for c in table.columns if c.name in reading.columns.get("private", ())]
+        return set(rows_where(private_rows(table, columns) or ()))
+    # A form's answers share a line, and only some of them may be private.
+    if list(ledger.lines) == list(table.lines):
+        return set(rows_where(ledger.context.private))
+    lines = set(compress(ledger.lines, ledger.context.private))
+    return set(rows_where(map(lines.__contains__, table.lines)))
 
 
 def _key_columns_first(table: Table, reading: ReadingLog) -> list[tuple[int, Column]]:

@@ -37,7 +37,7 @@ def chosen_copy(view: View, request: Sharing) -> shared.Shared:
     title = request["title"].strip() or DEFAULT_TITLE
     tally = shared.share_tally(view.report, title) if request["tally"] else None
     return tally or shared.share(
-        view.report, title, claims=request["claims"], names=request["names"]
+        view.report, title, claims=request["claims"], names=request["names"], today=view.today
     )
 
 
@@ -63,7 +63,7 @@ def share(view: View, request: ShareRequest) -> ShareReply:
         "outgoing": (
             outgoing.in_a_hosted_file(hosted, view.original.table)
             if hosted
-            else outgoing.in_a_link(sent)
+            else outgoing.in_a_link(sent, view.today)
         ),
         "svg": card_svg(card),
         "tall_svg": card_svg(card, "tall"),

@@ -1,6 +1,7 @@
 """A report as the page is showing it."""
 
 from collections.abc import Collection, Sequence
+from datetime import date
 from typing import NamedTuple
 
 from calibration_core import kinds
@@ -31,9 +32,16 @@ class Original(NamedTuple):
 
 
 class View:
-    def __init__(self, original: Original, report: AnyReport, problems: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        original: Original,
+        report: AnyReport,
+        problems: Sequence[str] = (),
+        today: date | None = None,
+    ) -> None:
         """`problems` say why some options were not used."""
         self.original, self.report, self.problems = original, report, problems
+        self.today = today
         self.kind = kinds.named(report.kind)
         self.verdict = self.kind.verdict(report)
         self.blocks = emptied_blocks(report) or self.kind.blocks(report)

@@ -71,7 +71,7 @@ function describe(input) {
   );
   const attached = byId("attached", HTMLElement);
   attached.hidden = !input.files;
-  attached.textContent = `Reading ${files.join(", ")}. Typing or pasting starts another ledger.`;
+  attached.textContent = `Opened ${files.join(", ")}. Typing or pasting starts another ledger.`;
 }
 
 /** @param {Options} patch */

@@ -116,7 +116,7 @@ export function showProblem(message, retry) {
     create("p", { textContent: message }),
     retry
       ? create("button", { type: "button", textContent: "Try again" })
-      : create("p", { textContent: "Your text is kept." }),
+      : create("p", { textContent: "Your ledger is kept." }),
   );
   display({ state: "error", report: box.outerHTML });
   if (retry) find(report, "button", HTMLButtonElement).addEventListener("click", retry);

@@ -7,6 +7,8 @@ import { redraw } from "./redraw.js";
 import { makeSortable } from "./sorting.js";
 
 const TAB = '[role="tab"]';
+/** @type {WeakMap<Element, { allTabs: string, chosenTabs: string[], openDrawers: string[] }>} */
+const places = new WeakMap();
 
 /**
  * By panel, the HTML that it shows. Using any of its controls may change that, unseen by Python.
@@ -53,17 +55,36 @@ export function fill(panel, html) {
 
 /**
  * @param {Element} panel
+ * @param {string} selector
+ */
+function idsOf(panel, selector) {
+  return Array.from(panel.querySelectorAll(selector), (found) => found.id);
+}
+
+/**
+ * A half-typed row can put a question in the report's stead, and the place has to outlast that.
+ * @param {Element} panel
+ */
+function notePlace(panel) {
+  const place = places.get(panel) ?? { allTabs: "", chosenTabs: [], openDrawers: [] };
+  if (panel.querySelector(TAB)) {
+    place.allTabs = idsOf(panel, TAB).join();
+    place.chosenTabs = idsOf(panel, `${TAB}[data-chosen][aria-selected="true"]`);
+  }
+  if (panel.querySelector("details")) place.openDrawers = idsOf(panel, "details[open]");
+  places.set(panel, place);
+  return place;
+}
+
+/**
+ * @param {Element} panel
  * @param {string} html
  */
 function draw(panel, html) {
-  /** @param {string} selector */
-  const idsOf = (selector) => Array.from(panel.querySelectorAll(selector), (found) => found.id);
   /** @param {string | undefined} id */
   const withId = (id) => (id ? panel.querySelector(`#${CSS.escape(id)}`) : null);
 
-  const allTabs = idsOf(TAB).join();
-  const chosenTabs = idsOf(`${TAB}[data-chosen][aria-selected="true"]`);
-  const openDrawers = idsOf("details[open]");
+  const { allTabs, chosenTabs, openDrawers } = notePlace(panel);
   const focused = panel.contains(document.activeElement) ? document.activeElement : null;
   const scrolled = withId("preview")?.scrollLeft;
   const rolesShown = () => withId("preview")?.getAttribute("data-columns");
@@ -73,7 +94,7 @@ function draw(panel, html) {
   const kept = redraw(panel, html);
 
   // Another kind of report opens on its own first tab, even if it has one of the same name.
-  if (idsOf(TAB).join() === allTabs) {
+  if (idsOf(panel, TAB).join() === allTabs) {
     for (const tab of chosenTabs.map(withId)) {
       if (tab instanceof HTMLElement) selectTab(tab);
     }

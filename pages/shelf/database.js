@@ -27,7 +27,7 @@ import { mayBeLedger } from "./likeness.js";
  * @property {Label} [label] Only a changed demo has one.
  * @property {string} [demo]
  * @property {HomeFile} [file]
- * @property {{ time: number, digest: string }} [saved] The content that a file last held.
+ * @property {{ time: number, digest: string, wasOpened?: boolean }} [saved] What a file last held.
  * @property {number} [deleted] When it was deleted. It stays until it is erased.
  */
 /**

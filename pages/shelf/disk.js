@@ -33,7 +33,7 @@ const startsWithBom = (bytes) => BOM.every((byte, index) => bytes[index] === byt
  */
 export function aboutFiles(files, time, handle) {
   const [[name, bytes], ...others] = Object.entries(files);
-  const saved = { time, digest: digestOf(inputOf(files)) };
+  const saved = { time, digest: digestOf(inputOf(files)), wasOpened: true };
   if (others.length) return { name: `${name} and ${others.length} more`, saved };
   const text = textOf(bytes);
   if (text === null) return { name, saved };

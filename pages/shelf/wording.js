@@ -34,5 +34,6 @@ export function savedState(ledger) {
   const { saved, file } = ledger.about;
   if (!saved) return "Not saved to a file yet.";
   const since = isSaved(ledger) ? "not changed since" : "changed since";
-  return `Saved to ${file?.name ?? "a file"} ${when(saved.time)}, and ${since}.`;
+  const how = saved.wasOpened ? "Opened from" : "Saved to";
+  return `${how} ${file?.name ?? "a file"} ${when(saved.time)}, and ${since}.`;
 }

@@ -8,9 +8,11 @@ import numpy as np
 import pytest
 
 from calibration_core import grade, read_ledger
+from calibration_core.cli import main
 from calibration_core.publish.outputs import as_file, as_markdown
 from calibration_core.publish.pages import published_files
 from calibration_core.publish.shared import share
+from calibration_core.publish.still import still_of
 from calibration_core.report.sealing import on_open_answers
 from calibration_core.session import Session
 from calibration_core.stats.two_way import Answer, Pool, forecaster_effects
@@ -93,6 +95,45 @@ def test_unsealed_answers_are_not_called_changed_and_are_published_once_closed()
     later = grade(ledger, as_of="2026-12-02", earlier=earlier)
     assert (later.earlier.changed, later.earlier.removed) == (0, 0)
     assert "0.8937" in share(later, "").csv
+
+
+def test_looking_ahead_in_the_page_unseals_nothing():
+    session, text = Session(), "\n".join(map(",".join, SMALL))
+    ahead = {"options": {"as_of": "2027-06-01"}, "today": "2026-12-01"}
+    session.answer({"action": "grade", "text": text, **ahead})
+    choice = {"title": "", "tally": False, "claims": True, "names": True}
+    dialog = session.answer({"action": "share", "site": "https://example.org/", **choice})
+    assert "Sealed until their questions close: 2 answers" in dialog["outgoing"]
+    files = session.answer({"action": "publish", "assets": "a", **choice})["files"]
+    assert "0.41" in files["ledger.csv"]
+    for name, content in (files | dialog).items():
+        assert not re.search(r"8[379]\.37|\.8[379]37", str(content)), name
+
+
+def test_looking_ahead_with_the_command_unseals_nothing(tmp_path, capsys):
+    rows = [*SMALL[:4], ["Closes", "2998-01-01"], SMALL[5]]
+    (tmp_path / "form.csv").write_text("\n".join(map(",".join, rows)))
+    paths = [str(tmp_path / "form.csv"), "-o", str(tmp_path / "site")]
+    assert main(["publish", *paths, "--no-recompute", "--as-of", "2999-01-01"]) == 0
+    assert "Sealed until" in capsys.readouterr().err
+    assert "8937" not in (tmp_path / "site/ledger.csv").read_text()
+
+
+def test_the_preview_hides_only_the_private_question_of_a_response():
+    text = "\n".join(map(",".join, SMALL)).replace("Pond freezes?", "Secret plan? (private)")
+    understood = Session().answer({"action": "grade", "text": text})["understood"]
+    assert "<td>Ferry runs?</td>" in understood
+    assert "Secret plan" not in understood
+
+
+def test_a_card_s_legend_stands_clear_of_the_ranks():
+    svg = still_of(graded(contest(8, 12)), "")["chart"]
+    heights = {
+        text: float(y) for y, text in re.findall(r'<text[^>]* y="([\d.]+)"[^>]*>([^<]+)', svg)
+    }
+    legend = [y for text, y in heights.items() if text.startswith("Forecaster")]
+    assert len(set(legend)) > 1
+    assert max(legend) + 10 < heights["1st"]
 
 
 def test_a_private_question_is_listed_without_its_text():

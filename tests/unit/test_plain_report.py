@@ -103,6 +103,13 @@ def test_credit_for_sides_needs_claims_that_were_worded_to_happen():
     assert "chose your sides" not in verdict_of(graded(tally_csv((0.2, 24, 120))))
 
 
+def test_credit_for_sides_needs_more_hits_than_a_coin_could_give():
+    # The 95% interval of 18 in 31 runs from 41% to 74%.
+    said = verdict_of(graded(tally_csv((0.6, 10, 15), (0.7, 8, 16))))
+    assert "chose your sides" not in said
+    assert "saying 58% every time would have scored at least as well" in said
+
+
 def test_even_calls_that_mostly_came_true_are_put_down_to_wording():
     text = verdict_of(graded(tally_csv((0.5, 27, 30), (0.8, 16, 20))))
     assert "Of your 30 calls of 50%, 27 came true, far more than half" in text

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 import calibration_core as cc
-from tests.helpers import csv_of, pairs_of, report_of, workbook
+from tests.helpers import csv_of, pairs_of, report_of, warnings_of, workbook
 
 TWO = [(0.8, 1), (0.3, 0)]
 SAME_TWO_FORECASTS = {
@@ -307,3 +307,11 @@ def test_a_bad_option_is_refused(options):
 def test_a_yaml_alias_that_leads_nowhere_is_refused(text, cause):
     with pytest.raises(cc.LedgerError, match=cause):
         cc.read_ledger(text)
+
+
+def test_a_number_whose_percent_sign_is_missing_follows_the_rest():
+    text = "probability,outcome\n80%,yes\n30%,no\n9,no"
+    assert cc.read_ledger(text).columns.probability == [0.8, 0.3, 0.09]
+    assert "lack the sign: “9”" in warnings_of(text)[0]
+    with pytest.raises(cc.LedgerError, match="never pass 10"):
+        cc.read_ledger("probability,outcome\n80%,yes\n3,no\n9,no")

@@ -98,6 +98,6 @@ def _who_could_be_best(report: AnyJudgedReport, board: Scoreboard) -> str:
         return f"{quoted(names[0])} is ahead of every other ranked forecaster beyond chance."
     who = listed(map(quoted, names))
     if len(names) > _MOST_NAMED:
-        who = f"{len(names):,} of them, as far down as {ordinal(ranks[names[-1]])} place,"
+        who = f"{len(names):,} forecasters, as far down as {ordinal(ranks[names[-1]])} place,"
     rest = "the other one trails" if others == 1 else f"the other {others:,} trail"
     return f"{who} could still be the best, while {rest} beyond chance."

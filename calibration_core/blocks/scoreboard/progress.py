@@ -86,7 +86,7 @@ def _chart(rounds: Sequence[Round], names: Sequence[str], chosen: str) -> Chart:
     days = {float(at): _day(rounds[at].date, rounds) for at in sorted({0, last // 2, last})}
     x = charts.axis("Date of the result", (-last / 30, last + last / 30), days, has_grid=False)
     y = charts.axis("", (lowest + room, 1 - room), ticks)
-    return Chart(series, x, y, margin=Margin(left=44, right=24), legend="inside")
+    return Chart(series, x, y, margin=Margin(left=44, right=24, top=34), legend="above")
 
 
 def _round_numbers() -> list[int]:

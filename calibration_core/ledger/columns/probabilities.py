@@ -120,10 +120,10 @@ def _find_scale(column: Column, stated: Mapping[str, Stated | None], reading: Re
     if _OUT_OF_TEN.search(header) and above:
         return 10
     says_percent = bool(column.words & PERCENT or _OUT_OF_HUNDRED.search(header))
-    has_signs = any(found and found.form == "percent" for found in stated.values())
+    signed = [cell for cell, found in stated.items() if found and found.form == "percent"]
     bare = {f.value for f in stated.values() if f and f.form == "bare" and 0 <= f.value <= 100}
     if not _outvote(above, below, column):
-        if has_signs and not below and 1 in bare:
+        if signed and not below and 1 in bare:
             cause = f"In {quoted(column.name)}, a bare 1 stands among percents. What does it mean?"
             raise _scale_question(cause, {100: "1%", 1: "100%"})
         if says_percent and below:
@@ -131,7 +131,10 @@ def _find_scale(column: Column, stated: Mapping[str, Stated | None], reading: Re
                 f"{quoted(column.name)} holds numbers below 1, read as fractions: 0.8 is 80%."
             )
         return 1
-    if max(bare) <= 10 and not says_percent:
+    may_be_out_of_ten = max(bare) <= 10 and not says_percent
+    if may_be_out_of_ten and not below and _outvote(signed, above, column):
+        reading.warn(f"Read as percents, like the rest, though they lack the sign: {_some(above)}.")
+    elif may_be_out_of_ten:
         if all(value.is_integer() for value in bare):
             cause = (
                 f"The numbers in {quoted(column.name)} are whole and never pass 10, so they may be "

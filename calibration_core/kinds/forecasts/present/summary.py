@@ -13,7 +13,8 @@ from calibration_core.blocks import (
 from calibration_core.blocks.reasons import OwnWords
 from calibration_core.kinds.forecasts.report import ForecastReport
 from calibration_core.stats import chance
-from calibration_core.stats.tally import HALF
+from calibration_core.stats.tally import HALF, Tally
+from calibration_core.stats.wilson import wilson_interval
 from calibration_core.wording import counted, figure, percent, share_right, stated_percent
 
 _FEWEST_FOR_AN_EXAMPLE = 3
@@ -54,15 +55,22 @@ def _for_no_skill(report: ForecastReport) -> str:
     tally, base_rate = report.tally, percent(report.base_rate)
     calls = tally.sided.folded
     # Someone who words every claim as they expect it to go has their own hit rate as a base rate.
-    if tally.parts[0] >= HALF and 2 * calls.happened > calls.n:
+    if tally.parts[0] >= HALF and _beat_a_coin(calls):
         return (
             "You chose your sides well, but the percentages did not tell your surer calls "
-            f"from the less sure: saying {base_rate} every time would have scored as well."
+            f"from the less sure: saying {base_rate} every time would have scored at least as well."
         )
     return (
         f"No fault in calibration is proved, but saying {base_rate} every time would have "
         "scored at least as well."
     )
+
+
+def _beat_a_coin(calls: Tally) -> bool:
+    if not calls.n:
+        return False
+    least, _ = wilson_interval(float(calls.observed_rate), calls.effective_n)
+    return least > 0.5
 
 
 def _on_even_calls(report: ForecastReport) -> list[str]:
