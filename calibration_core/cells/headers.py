@@ -1,5 +1,7 @@
 """What a header's words say about its column. The cells have to confirm it."""
 
+from functools import lru_cache
+
 from calibration_core.cells.text import plain, unaccented
 from calibration_core.regexes import regex
 
@@ -15,6 +17,7 @@ _UNSPACED = {
 }
 
 
+@lru_cache(maxsize=1024)  # Every kind, and every guess at a layout, asks about the same headers.
 def header_words(header: str) -> frozenset[str]:
     """
     >>> sorted(header_words("Democrat_WinProbability (%)")), sorted(header_words("result1"))

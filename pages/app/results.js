@@ -119,7 +119,8 @@ export function showProblem(message, retry) {
       : create("p", { textContent: "Your ledger is kept." }),
   );
   display({ state: "error", report: box.outerHTML });
-  if (retry) find(report, "button", HTMLButtonElement).addEventListener("click", retry);
+  // The same failure twice keeps its button, which must not then try twice.
+  if (retry) find(report, "button", HTMLButtonElement).onclick = retry;
 }
 
 /** @type {AskAboutReport} */

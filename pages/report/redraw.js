@@ -48,11 +48,31 @@ export function redraw(panel, html) {
       else twin.replaceWith(live);
     }
     if (focused && placeOfFocused) replaceAround(panel, focused, fresh, placeOfFocused);
-    else panel.replaceChildren(...fresh.childNodes);
+    else if (pairs.length || edited.length) panel.replaceChildren(...fresh.childNodes);
+    else replaceChanged(panel, fresh);
   } finally {
     isUnderWay = false;
   }
   return pairs.map(({ live }) => live);
+}
+
+/**
+ * A typed row leaves most of a panel as it was, and what stays needs no styling or layout.
+ * @param {Element} panel
+ * @param {Element} fresh
+ */
+function replaceChanged(panel, fresh) {
+  const [olds, news] = [[...panel.childNodes], [...fresh.childNodes]];
+  if (olds.length !== news.length) {
+    panel.replaceChildren(...news);
+    return;
+  }
+  // A part that is held back belongs to one report, even where its placeholder is the same.
+  const waiting = findAll(panel, "[data-held-back]", HTMLElement);
+  for (const [at, old] of olds.entries()) {
+    const isWaiting = waiting.some((slot) => old.contains(slot));
+    if (isWaiting || !old.isEqualNode(news[at])) old.replaceWith(news[at]);
+  }
 }
 
 /**
