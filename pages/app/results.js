@@ -2,7 +2,7 @@
 import { Cancelled, start } from "../engine/engine.js";
 import { askAbout, grade } from "../engine/grader.js";
 import { byId, create, find, messageOf } from "../report/dom.js";
-import { enliven, fill, fillIfChanged } from "../report/panels.js";
+import { enliven, fill, fillIfChanged, forgetPlaces } from "../report/panels.js";
 import {
   fetchOpenParts,
   fetchOthersWhenIdle,
@@ -59,6 +59,7 @@ export function showFirstScreen(input, { withReading = true } = {}) {
   shown = input;
   if (isUntouched) enliven(report);
   else display({ ...firstScreen, understood: withReading ? firstScreen.understood : "" });
+  forgetPlaces();
 }
 
 export function showWorking() {

@@ -8,7 +8,7 @@ import { makeSortable } from "./sorting.js";
 
 const TAB = '[role="tab"]';
 /** @type {WeakMap<Element, { allTabs: string, chosenTabs: string[], openDrawers: string[] }>} */
-const places = new WeakMap();
+let places = new WeakMap();
 
 /**
  * By panel, the HTML that it shows. Using any of its controls may change that, unseen by Python.
@@ -59,6 +59,11 @@ export function fill(panel, html) {
  */
 function idsOf(panel, selector) {
   return Array.from(panel.querySelectorAll(selector), (found) => found.id);
+}
+
+/** The next ledger then opens on no tab or drawer but those that are on the screen now. */
+export function forgetPlaces() {
+  places = new WeakMap();
 }
 
 /**
