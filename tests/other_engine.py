@@ -16,7 +16,7 @@ from calibration_core.site.app import site_files
 from calibration_core.site.server import make_server
 from tests.corpus import IN_BROWSER, fixed_entries, quantile_entries, random_entries
 
-PATIENCE_SECONDS = 1200
+PATIENCE_SECONDS = 600
 DRIVER = f"""
 const entries = await (await fetch("entries.json")).json();
 const found = await ({IN_BROWSER})(entries).catch((error) => String(error));
@@ -38,7 +38,7 @@ def main(command):
         handler.send_error(410)
 
     with make_server(files, 0) as server:
-        server.RequestHandlerClass.do_POST = receive
+        server.RequestHandlerClass.func.do_POST = receive
         threading.Thread(target=server.serve_forever, daemon=True).start()
         address = f"http://127.0.0.1:{server.server_port}/"
         proxy = {"http_proxy": address, "https_proxy": address, "no_proxy": "127.0.0.1"}

@@ -66,6 +66,12 @@ def press(page, name):
     page.get_by_role("button", name=name).first.click()
 
 
+def open_drawer(page, key):
+    """An earlier test may have left it open."""
+    if page.locator(f"#drawer-{key}").get_attribute("open") is None:
+        page.click(f"#drawer-{key} summary")
+
+
 def download(page, name):
     with page.expect_download() as saved:
         press(page, name)

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import downloaded_report, paste, press, settled
+from tests.browser.actions import downloaded_report, open_drawer, paste, press, settled
 
 MONTHS = "p,outcome,date,domain\n" + "".join(
     f"0.{7 + month % 2},{'yes' if day % 3 else 'no'},2026-{month:02}-{day},team {month}\n"
@@ -12,12 +12,6 @@ MONTHS = "p,outcome,date,domain\n" + "".join(
 )
 ANOTHER_ROW = "0.7,yes,2026-12-28,team 1\n"
 GATES = "".join(f'{{"gate": "security", "score": {score}}}\n' for score in range(1, 101))
-
-
-def open_drawer(page, key):
-    """An earlier test may have left it open."""
-    if page.locator(f"#drawer-{key}").get_attribute("open") is None:
-        page.click(f"#drawer-{key} summary")
 
 
 def with_filters(page, text=MONTHS):

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from benchmarks.ledgers import forecasts
-from tests.browser.actions import drop, paste, settled
+from tests.browser.actions import drop, open_drawer, paste, settled
 
 
 def test_an_open_tab_follows_the_ledger_and_the_closed_ones_arrive_for_printing(page):
@@ -22,14 +22,14 @@ def test_an_open_tab_follows_the_ledger_and_the_closed_ones_arrive_for_printing(
 def test_the_open_tab_and_drawer_outlast_a_question_about_a_half_typed_row(page):
     paste(page, "outcome,domain,probability\nyes,work,80%\nno,home,30%")
     page.get_by_role("tab", name="Brier scores").click()
-    page.locator("#toolbar summary", has_text="Filter").click()
+    open_drawer(page, "filter")
     page.locator("#ledger").press("Control+End")
     page.keyboard.type("\nno,home,1")
     expect(settled(page, "error")).to_contain_text("a bare 1")
     page.keyboard.type("0%")
     expect(page.locator("#parts-scores")).to_contain_text("0.0467")
     expect(page.locator("#parts-scores")).to_be_visible()
-    expect(page.locator("#toolbar details[open]")).to_contain_text("Filter")
+    expect(page.locator("#drawer-filter")).to_have_attribute("open", "")
 
 
 def test_a_large_ledger_shows_the_step_that_it_has_reached(page):
