@@ -1,7 +1,7 @@
 """Spares the start-up from compiling patterns, and the methods of dataclasses and named tuples.
 
 The build rehearses a start-up and records them. Anything else is compiled as usual. This replaces
-one name inside each of three standard modules, and takes about a sixth off a cold start.
+one name inside each of three standard modules.
 """
 
 import marshal
