@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from calibration_core.cells.dates import parse_date
 from calibration_core.cells.headers import role_weight
 from calibration_core.cells.outcomes import parse_outcome
 from calibration_core.cells.text import LONGEST_VALUE, plain
 from calibration_core.regexes import regex
+from calibration_core.tables.table import is_missing
 
 _OUTCOMES = regex(
     r"(?:correct |final )?(?:outcomes?|results?|resolutions?|resolved|answers?(?: key)?|actual"
@@ -30,6 +32,42 @@ def form_row(cells: Sequence[str]) -> FormRow | None:
     >>> form_row(["Resolved", "", "yes", "no"]).role, form_row(["Resolved", "3 May 2026"]).role
     ('outcome', 'resolved')
     """
+    return _labelled_first(cells) or _labelled_last(cells)
+
+
+def _labelled_last(cells: Sequence[str]) -> FormRow | None:
+    """A form may ask for the name after its questions, and the label is typed under the names.
+
+    A forecast can end in "resolved" too, so here the other cells have to be outcomes or dates.
+    """
+    at = next((at for at in reversed(range(len(cells))) if cells[at].strip()), 0)
+    found = _labelled_first([cells[at], *cells[:at]]) if at else None
+    rest = [cell for cell in cells[:at] if cell.strip()] if found else []
+    if not found or not rest:
+        return None
+    if found.role == "outcome":
+        unread = [cell for cell in rest if not parse_outcome(cell)]
+        are_slips = 2 * len(unread) <= len(rest) and all(map(_may_be_mistyped, unread))
+        # With no gap, bare numbers before "resolved" may be a probability and its outcome.
+        has_numbers = len(rest) == at and any(cell.strip().isdigit() for cell in rest)
+        fits = are_slips and not (has_numbers and _RESOLVED.fullmatch(plain(cells[at])))
+    else:
+        is_plainly_closing = plain(cells[at]) == "closes" and not any(map(role_weight, rest))
+        fits = is_plainly_closing or all(map(is_date_or_blank, rest))
+    return found._replace(label=at) if fits else None
+
+
+def _may_be_mistyped(cell: str) -> bool:
+    return cell.strip().isalpha() and not role_weight(cell)
+
+
+def is_date_or_blank(cell: str) -> bool:
+    """Whether the cell can stand in a row of dates. A question that has none may say so."""
+    is_date = parse_date(cell, "dmy") or parse_date(cell, "mdy")
+    return bool(is_date or parse_outcome(cell) in ("pending", "void") or is_missing(cell))
+
+
+def _labelled_first(cells: Sequence[str]) -> FormRow | None:
     at = next((at for at, cell in enumerate(cells) if cell.strip()), None)
     if at is None:
         return None

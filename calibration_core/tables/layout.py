@@ -160,7 +160,10 @@ def _without_form_rows(rows: list[Row]) -> list[Row]:
 
 def _is_row_of_outcomes(cells: Sequence[str]) -> bool:
     found = form_row(cells)
-    return found is not None and found.is_certain and not cells[found.label + 1].strip()
+    # With its label last, it may be the header "yes, no, outcome".
+    if found is None or not found.is_certain or not filled(cells[found.label + 1 :]):
+        return False
+    return not cells[found.label + 1].strip()
 
 
 def _is_resolved(cell: str) -> bool:

@@ -48,6 +48,60 @@ def test_the_last_answer_before_closing_counts_however_the_rows_are_written(text
     assert not warnings(report)
 
 
+def name_last(*rows):
+    """The form as it is when it asks for the name after its questions."""
+    header = ("Timestamp", *QUESTIONS[:2], "Name")
+    return form(
+        *((when, *answers, name) for when, name, *answers in RESPONSES), *rows, header=header
+    )
+
+
+@pytest.mark.parametrize("outcomes", [("yes", "no"), ("1", "0")])
+@pytest.mark.parametrize(
+    ("closes", "kit"),
+    [
+        (("", "2026-01-31", "2026-06-30", "Closes"), (0.16 + 0.01) / 2),
+        (("", "31 Jan 2026", "30 Jun 2026", "Deadline:"), (0.16 + 0.01) / 2),
+        (("Closes", "2026-01-31", "2026-06-30", ""), (0.16 + 0.01) / 2),
+        (("2026-01-31", "", "", "Closes"), 0.16),
+    ],
+)
+def test_a_label_may_stand_under_names_that_come_last(outcomes, closes, kit):
+    report = grade(read_ledger(name_last(closes, ("", *outcomes, "Outcome"))))
+    assert briers(report) == pytest.approx({"Kit": kit, "Robin": (0.09 + 0.04) / 2})
+    assert not warnings(report)
+
+
+UNDATED = "Will the ferry run?,Will the pond freeze?,Name\n60,40,Kit\n70,20,Robin\n"
+
+
+def test_ones_and_zeros_before_their_label_are_outcomes():
+    report = grade(read_ledger(UNDATED + "1,0,Outcome"))
+    assert briers(report) == pytest.approx({"Kit": 0.16, "Robin": (0.09 + 0.04) / 2})
+
+
+def test_a_mistyped_outcome_before_its_label_is_named():
+    with pytest.raises(LedgerError, match="“yse” is the outcome of 2 forecasts"):
+        grade(read_ledger(UNDATED + "yse,no,Outcome"))
+
+
+def test_a_closing_date_before_its_label_is_never_passed_over():
+    with pytest.raises(LedgerError, match="“31 Jan” cannot be read as a date"):
+        read_ledger(name_last(("", "31 Jan", "1 March", "Closes"), ("", "yes", "no", "Outcome")))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "claim,probability,outcome,status\nRain,0.8,yes,resolved\nSnow,0.3,no,closed",
+        ",probability,outcome,closes\n0,0.8,yes,2026-01-31\n1,0.3,no,2026-01-31",
+        "Rain by 3 May,0.8,yes,resolved\nSnow by 4 May,0.3,no,resolved",
+    ],
+)
+def test_a_forecast_or_a_header_that_ends_like_a_label_is_no_added_row(text):
+    assert grade(read_ledger(text)).brier == pytest.approx((0.04 + 0.09) / 2)
+
+
 @pytest.mark.parametrize("count", [2, 3])
 @pytest.mark.parametrize(
     "stamp",

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from calibration_core.cells.dates import parse_date
-from calibration_core.cells.outcomes import parse_outcome
 from calibration_core.errors import LedgerError
-from calibration_core.tables.form_rows import FormRow, form_row
+from calibration_core.tables.form_rows import FormRow, form_row, is_date_or_blank
 from calibration_core.tables.layout import HEAD_ROWS, filled
 from calibration_core.tables.notes import Note, warning
-from calibration_core.tables.table import Table, is_missing
+from calibration_core.tables.table import Table
 from calibration_core.wording import on_lines, quoted
 
 CONTENTS = {
@@ -57,9 +55,8 @@ def refuse_repeats(added: Sequence[AddedRow]) -> None:
 def refuse_unread_dates(added: Sequence[AddedRow]) -> None:
     """Passing over a closing date would let late answers count, and open ones be published."""
     for found, cells, line, _ in added:
-        for cell in cells[found.label + 1 :] if found.role != "outcome" else ():
-            is_date = parse_date(cell, "dmy") or parse_date(cell, "mdy")
-            if not (is_date or parse_outcome(cell) in ("pending", "void") or is_missing(cell)):
+        for at, cell in enumerate(cells if found.role != "outcome" else ()):
+            if at != found.label and not is_date_or_blank(cell):
                 raise LedgerError(
                     f"On line {line}, {quoted(cell)} cannot be read as a date. Write "
                     "it with its year, as in 2026-01-31 or 2026-01-31 17:00."

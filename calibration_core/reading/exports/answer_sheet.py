@@ -27,7 +27,7 @@ from calibration_core.reading.exports.form_questions import (
 )
 from calibration_core.reading.exports.people import is_email
 from calibration_core.reading.exports.respondents import Response, respondents
-from calibration_core.tables.form_rows import FormRow
+from calibration_core.tables.form_rows import FormRow, is_date_or_blank
 from calibration_core.tables.layout import is_probability
 from calibration_core.tables.notes import Note, warning
 from calibration_core.tables.privacy import privacy_columns
@@ -151,7 +151,9 @@ def _dates(
     """By question. A lone date beside the row's label, under no question, is for all of them."""
     if row is None:
         return dict.fromkeys(questions, "")
-    beside = [row[column] for column in others if row[column].strip()][1:]
+    beside = [
+        row[column] for column in others if row[column].strip() and is_date_or_blank(row[column])
+    ]
     days = {question: row[question].strip() or "".join(beside[:1]) for question in questions}
     return {question: "" if parse_outcome(day) else day for question, day in days.items()}
 
