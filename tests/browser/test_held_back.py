@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from benchmarks.ledgers import forecasts
 from tests.browser.actions import drop, open_drawer, paste, settled
+from tests.browser.held_work import release_work, with_work_held_at
 
 
 def test_an_open_tab_follows_the_ledger_and_the_closed_ones_arrive_for_printing(page):
@@ -32,15 +33,12 @@ def test_the_open_tab_and_drawer_outlast_a_question_about_a_half_typed_row(page)
     expect(page.locator("#drawer-filter")).to_have_attribute("open", "")
 
 
-def test_a_large_ledger_shows_the_step_that_it_has_reached(page):
-    page.evaluate(
-        """() => {
-          const line = document.getElementById("engine");
-          const note = () => steps.push([line.innerText, line.querySelector("progress").value]);
-          window.steps = [];
-          new MutationObserver(note).observe(line, { subtree: true, childList: true });
-        }"""
-    )
-    drop(page, {"large.csv": forecasts(120_000, is_distinct=True).encode()})
-    shown = [share for text, share in page.evaluate("steps") if "Grading 120,000 rows" in text]
-    assert set(shown) == {0.5}
+def test_long_work_shows_the_step_that_it_has_reached(new_page, site):
+    page = with_work_held_at("Grading 1,200 rows", new_page())
+    page.goto(site)
+    drop(page, {"large.csv": forecasts(1_200, is_distinct=True).encode()}, "working")
+    expect(page.locator("#engine")).to_contain_text("Grading 1,200 rows…")
+    expect(page.locator("#engine progress")).to_have_js_property("value", 0.5)
+    release_work(page)
+    settled(page)
+    expect(page.locator("#engine progress")).to_be_hidden()

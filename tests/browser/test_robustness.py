@@ -5,10 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.ledgers import forecasts
 from calibration_core.publish.folder import write_site
 from tests.browser.actions import deny, drop, paste, pick_demo, press, settled
 from tests.browser.conftest import hosting
+from tests.browser.held_work import release_work, with_work_held_at
 from tests.corpus import CASES
 from tests.helpers import ROOT
 
@@ -22,6 +22,12 @@ BECOMES_CACHED = """async (folder) => {
     if (isSettled && (await caches.match(`${folder}/python/openpyxl.gz`))) return true;
     await new Promise((next) => setTimeout(next, 100));
   }
+}"""
+WATCH_REPORT = """() => {
+  const report = document.getElementById("report");
+  window.reports = [];
+  const note = () => window.reports.push(report.textContent);
+  new MutationObserver(note).observe(report, { childList: true, subtree: true });
 }"""
 # Added to the worker's script, this refuses every request but one to grade.
 REFUSING = """
@@ -64,16 +70,22 @@ def test_a_worker_that_dies_restarts(new_page, site):
     expect(paste(page, "0.7,yes\n")).to_contain_text("0.0900")
 
 
-def test_long_work_can_be_cancelled_and_never_replaces_a_newer_result(page):
+def test_long_work_can_be_cancelled_and_never_replaces_a_newer_result(new_page, site):
+    page = with_work_held_at("Grading 1 row", new_page())
+    page.goto(site)
     paste(page, TEXT)
-    large = {"large.csv": forecasts(60_000, is_distinct=True).encode()}
-    drop(page, large, "working")
+    drop(page, {"held.csv": b"0.7,yes\n"}, "working")
     press(page, "Cancel")
     expect(settled(page, "error")).to_contain_text("cancelled")
     press(page, "Try again")
     expect(page.locator("#cancel")).to_be_visible()
+    page.evaluate(WATCH_REPORT)
     press(page, "Back to my ledger")
+    expect(page.locator("#ledger")).to_have_value(TEXT)
+    release_work(page)
     expect(settled(page)).to_contain_text("0.0650")
+    assert page.evaluate("window.reports.some((text) => text.includes('0.0650'))")
+    assert not page.evaluate("window.reports.some((text) => text.includes('0.0900'))")
 
 
 def test_a_refused_request_shows_its_message(new_page, site):
