@@ -9,7 +9,7 @@ from sklearn import metrics
 
 import calibration_core as cc
 from calibration_core.kinds.choices.scores import Resolved, Scores
-from calibration_core.kinds.choices.spreads import Spread
+from calibration_core.kinds.choices.spreads import Spread, listed_in
 from calibration_core.publish import link
 from calibration_core.publish.outputs import as_file
 from calibration_core.publish.shared import share
@@ -169,3 +169,16 @@ def test_an_option_of_any_name_reads_back_as_itself(name):
     again = cc.grade(cc.read_ledger(as_file("csv", report)))
     assert results_of(again.to_dict()) == results_of(report.to_dict())
     assert "<img" not in as_file("html", report)
+
+
+@pytest.mark.parametrize("filler", ["1", "(", "-", ":", "- "])
+def test_a_very_long_claim_is_not_taken_for_a_list_of_options(filler):
+    claim = "a " + filler * 200_000 + "x"
+    assert listed_in(claim) is None
+    report = report_of(f"claim,probability,outcome\n{claim},0.8,yes\nRain,0.4,no")
+    assert report["brier"] == pytest.approx((0.2**2 + 0.4**2) / 2)
+
+
+def test_an_option_may_have_a_name_of_200_characters():
+    name = "n" * 200
+    assert listed_in(f"{name} — (12.5%); Other: .875") == [(name, "12.5%"), ("Other", ".875")]

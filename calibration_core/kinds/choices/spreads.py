@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import Self
 
 from calibration_core.cells.odds import OddsFormat, implied, is_a_book, why_not_odds
@@ -17,9 +18,11 @@ PRIVATE_OPTION = "private option"
 # Two points, and a little for the error in adding floats.
 _TOLERANCE, _EXACT = 0.02 + 1e-9, 1e-9
 _SHOWN, _LONGEST_NAME = 3, 30
-_NUMBER = r"[-+<>~]?\d*[.,]?\d+(?:e-?\d+)? ?%?"
+# Room for a name of 200 characters and its chance. The patterns are slow on anything longer.
+_LONGEST_PART = 300
+_NUMBER = r"[-+<>~]?(?:\d*[.,])?\d+(?:e-?\d+)? ?%?"
 _NAME_FIRST = regex(rf"(.{{0,200}}?\S)[\s:=(–—-]*[\s:=(]({_NUMBER})\)?")
-_NUMBER_FIRST = regex(r"(\d*[.,]?\d+ ?%)[\s:=–—-]*(\S.{0,200})")
+_NUMBER_FIRST = regex(r"((?:\d*[.,])?\d+ ?%)[\s:=–—-]*(\S.{0,200})")
 _SEPARATORS = (regex(r"[;|\n]"), regex(r",(?!\d)|(?<!\d),| / "), regex(r"[,/\s]+"))
 
 
@@ -155,7 +158,7 @@ def listed_in(cell: str) -> list[tuple[str, str]] | None:
         text = text[1:-1]
     for separator in _SEPARATORS:
         parts = [part.strip() for part in separator.split(text, MOST_OPTIONS) if part.strip()]
-        found = list(filter(None, map(_named_chance, parts)))
+        found = list(filter(None, takewhile(bool, map(_named_chance, parts))))
         if len(found) == len(parts) > 1 and len({bool(name) for name, _ in found}) == 1:
             return found
     return None
@@ -189,6 +192,8 @@ def _in_json(text: str) -> list[tuple[str, str]] | None:
 
 
 def _named_chance(part: str) -> tuple[str, str] | None:
+    if len(part) > _LONGEST_PART:
+        return None
     if len(part) < 30 and (stated := parse_probability(part, {})) and stated.form != "ratio":
         return "", part
     if found := _NAME_FIRST.fullmatch(part):
